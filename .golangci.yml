@@ -1,0 +1,14 @@
+version: "2"
+run:
+  allow-parallel-runners: true
+linters:
+  enable:
+    - errorlint
+    - misspell
+    - unconvert
+  exclusions:
+    presets:
+      - std-error-handling
+formatters:
+  enable:
+    - gofmt

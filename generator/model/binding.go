@@ -1,0 +1,27 @@
+package model
+
+// A Binding maps every field of a struct to a part of a FlowFile.
+type Binding struct {
+	Attributes []BoundAttribute // in field order
+	Rest       *Field           // of kind Attributes: carries the attributes that nothing binds; or nil
+	Content    *Field           // or nil
+	// ContentProtocol is "binary", "compact" or "json" when Content is a struct, else "".
+	ContentProtocol string
+}
+
+// A BoundAttribute keeps a field, whose type is neither a struct nor a container, in an attribute.
+type BoundAttribute struct {
+	Name  string
+	Field *Field
+}
+
+// Needed reports whether a FlowFile that lacks the attribute is refused.
+func (a BoundAttribute) Needed() bool {
+	return a.Field.Requiredness == Required || a.Field.Requiredness == Default && a.Field.Default == nil
+}
+
+// Streamed reports whether the struct's content is a stream. Such a struct has no
+// Thrift codec, and no other definition refers to it.
+func (s *Struct) Streamed() bool {
+	return s.Binding != nil && s.Binding.Content != nil && s.Binding.Content.Type.Kind == Stream
+}

@@ -1,0 +1,153 @@
+// Package model is the checked form of the generator's input. Every name, type and
+// default in it is resolved and valid, so nothing that reads it can fail.
+package model
+
+import "github.com/ffgen/ffgen/generator/diag"
+
+// A Program is everything that one run generates.
+type Program struct {
+	// Files holds the named files and all that they include, each after its includes.
+	Files []*File
+	// Records and Lengths come from the wire spec. Only the FlowFile SDK has them.
+	Records []*Record
+	Lengths []*Length
+}
+
+// A File is one Thrift file. Definitions keep their source order, except that a
+// constant always follows the constants that it mentions.
+type File struct {
+	Name string // base name without its extension; unique in the program
+	Path string // as the user would write it; for messages, never for output
+	Root bool   // named on the command line, not merely included
+	Doc  string
+	// Namespaces maps a scope ("go", "py", "java", "netstd", "*") to its dotted name.
+	// Every part of that name is an identifier.
+	Namespaces map[string]string
+	Includes   []*File
+	Typedefs   []*Typedef
+	Enums      []*Enum
+	Structs    []*Struct
+	Constants  []*Constant
+	Services   []*Service
+}
+
+// Namespace returns the name declared for the first of the scopes that has one,
+// else the one for "*", else "".
+func (f *File) Namespace(scopes ...string) string {
+	for _, scope := range scopes {
+		if name, ok := f.Namespaces[scope]; ok {
+			return name
+		}
+	}
+	return f.Namespaces["*"]
+}
+
+// Decl is what all definitions and their members have in common.
+type Decl struct {
+	Name string // as in the IDL; used on the wire and in errors
+	// Doc is plain text with "\n" line ends and no comment markers. It may hold
+	// anything else, so printers must escape it.
+	Doc         string
+	Pos         diag.Pos
+	Annotations map[string]string
+}
+
+// CodeName is the name from which printers derive an identifier.
+func (d *Decl) CodeName() string {
+	if name, ok := d.Annotations["ffgen.name"]; ok {
+		return name
+	}
+	return d.Name
+}
+
+// A Typedef is another name for a type. Uses of it are resolved to Type.
+type Typedef struct {
+	Decl
+	File *File
+	Type *Type
+}
+
+// An Enum names some i32 values. Others are legal too, and survive a round trip.
+type Enum struct {
+	Decl
+	File    *File
+	Members []*EnumMember // two may share a value
+}
+
+// An EnumMember is one named value.
+type EnumMember struct {
+	Decl
+	Value int32
+}
+
+// A Constant is a named value.
+type Constant struct {
+	Decl
+	File  *File
+	Type  *Type
+	Value *Value
+}
+
+// StructKind tells the uses of a [Struct] apart.
+type StructKind int
+
+// The kinds of struct.
+const (
+	Plain     StructKind = iota
+	Union                // every field is Optional, and exactly one is written
+	Exception            // usable as the language's error type
+	Arguments            // of a Function; not part of the public API
+	Result               // of a Function: "success" (id 0) unless void, then what it throws; all Optional
+)
+
+// A Struct is a list of numbered fields.
+type Struct struct {
+	Decl
+	File    *File
+	Kind    StructKind
+	Fields  []*Field // in source order
+	Binding *Binding // nil unless it is a typed FlowFile
+}
+
+// Requiredness says when a field must be present.
+type Requiredness int
+
+// The three kinds of requiredness.
+const (
+	Default Requiredness = iota
+	Required
+	Optional
+)
+
+// A Field is a member of a struct.
+type Field struct {
+	Decl
+	ID           int16
+	Requiredness Requiredness
+	Type         *Type
+	Default      *Value // nil when the IDL gives none
+}
+
+// MayBeUnset reports whether the field has an unset state, in which it is not written.
+// Any other field always holds a value: its default, or else its type's zero value.
+func (f *Field) MayBeUnset() bool {
+	return f.Requiredness == Optional || f.Type.Kind == StructRef
+}
+
+// A Service is a set of remote functions.
+type Service struct {
+	Decl
+	File      *File
+	Extends   *Service // or nil
+	Functions []*Function
+}
+
+// A Function is one remote call.
+type Function struct {
+	Decl
+	Oneway    bool
+	Returns   *Type    // nil for void
+	Throws    []*Field // the fields of Result after "success"
+	Arguments *Struct  // named Service_function_args; not listed in File.Structs
+	Result    *Struct  // named Service_function_result; nil when Oneway
+}
