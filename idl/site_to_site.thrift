@@ -1,0 +1,178 @@
+// The words and numbers of NiFi's two network protocols: Site-to-Site and ListenHTTP.
+
+namespace go sitetosite
+namespace py ffgen.sitetosite
+namespace java io.github.ffgen.sitetosite
+namespace netstd Ffgen.SiteToSite
+
+/** What one side of a Site-to-Site transaction tells the other. These are not HTTP statuses. */
+enum TransferCode {
+  /** Never sent. */
+  RESERVED = 0,
+  /** The handshake was accepted, or the transaction was created. */
+  PROPERTIES_OK = 1,
+  /** Another packet follows, or the transaction was extended. */
+  CONTINUE_TRANSACTION = 10,
+  /** No more packets follow. */
+  FINISH_TRANSACTION = 11,
+  /** Carries a checksum, or agrees with one. */
+  CONFIRM_TRANSACTION = 12,
+  /** The receiver has stored the data. */
+  TRANSACTION_FINISHED = 13,
+  /** The receiver has stored the data, and asks for a pause. */
+  TRANSACTION_FINISHED_BUT_DESTINATION_FULL = 14,
+  /** The transaction is rolled back. */
+  CANCEL_TRANSACTION = 15,
+  /** The checksums differ, so the transaction is rolled back. */
+  BAD_CHECKSUM = 19,
+  /** The port has data, and a packet follows. */
+  MORE_DATA = 20,
+  /** The port is empty. */
+  NO_MORE_DATA = 21,
+  /** There is no such port. */
+  UNKNOWN_PORT = 200,
+  /** The port is stopped, disabled or not connected. */
+  PORT_NOT_IN_VALID_STATE = 201,
+  /** The queue behind the port is full, and nothing was taken. */
+  PORTS_DESTINATION_FULL = 202,
+  /** The handshake has a property that the server does not know. */
+  UNKNOWN_PROPERTY_NAME = 230,
+  /** The handshake has a value that the server cannot use. */
+  ILLEGAL_PROPERTY_VALUE = 231,
+  /** The handshake lacks a property. */
+  MISSING_PROPERTY = 232,
+  /** No policy lets the client use the port. */
+  UNAUTHORIZED = 240,
+  /** The transaction failed. */
+  ABORT = 250,
+  /** The other side's code was not understood. */
+  UNRECOGNIZED_RESPONSE_CODE = 254,
+  /** The stream ended. */
+  END_OF_STREAM = 255
+}
+
+/** A RAW server's answer to the offer of a protocol or codec version. */
+enum Negotiation {
+  /** The version is accepted. */
+  ACCEPTED = 20,
+  /** The version that the server prefers follows. */
+  OTHER_VERSION = 21,
+  /** No version fits. */
+  REFUSED = 255
+}
+
+/** The root of NiFi's REST API. */
+const string PATH_API = "/nifi-api"
+/** Describes the site and lists the ports that the caller may use. */
+const string PATH_SITE = "/site-to-site"
+/** Lists the nodes and how many FlowFiles each has queued. */
+const string PATH_PEERS = "/site-to-site/peers"
+/** Exchanges a user name and password for a bearer token. */
+const string PATH_TOKEN = "/access/token"
+/** Says who the server takes the caller to be. */
+const string PATH_CURRENT_USER = "/flow/current-user"
+/** Comes before the id of a port that takes data. It is also the name of the port's policy. */
+const string PATH_INPUT_PORTS = "/data-transfer/input-ports/"
+/** Comes before the id of a port that gives data. It is also the name of the port's policy. */
+const string PATH_OUTPUT_PORTS = "/data-transfer/output-ports/"
+/** Comes after the id of a port. */
+const string PATH_TRANSACTIONS = "/transactions"
+/** Comes after the URL of a transaction. */
+const string PATH_FLOW_FILES = "/flow-files"
+/** The query parameter that says how a transaction ends. */
+const string QUERY_RESPONSE_CODE = "responseCode"
+/** The query parameter with the checksum of what was received. */
+const string QUERY_CHECKSUM = "checksum"
+
+/** The version of Site-to-Site over HTTP, on every request. */
+const string HEADER_PROTOCOL_VERSION = "x-nifi-site-to-site-protocol-version"
+/** The only version of Site-to-Site over HTTP. */
+const string HTTP_PROTOCOL_VERSION = "1"
+/** For how many seconds the server keeps a transaction that is not extended. */
+const string HEADER_TRANSACTION_TTL = "x-nifi-site-to-site-server-transaction-ttl"
+/** Is "true" when each packet is compressed. */
+const string HEADER_USE_COMPRESSION = "x-nifi-site-to-site-use-compression"
+/** For how many milliseconds a request may wait for its port. */
+const string HEADER_REQUEST_EXPIRATION = "x-nifi-site-to-site-request-expiration"
+/** The most FlowFiles to receive in a transaction. */
+const string HEADER_BATCH_COUNT = "x-nifi-site-to-site-batch-count"
+/** The content bytes after which the server ends a transaction. */
+const string HEADER_BATCH_SIZE = "x-nifi-site-to-site-batch-size"
+/** The milliseconds after which the server ends a transaction. */
+const string HEADER_BATCH_DURATION = "x-nifi-site-to-site-batch-duration"
+/** Says what the Location header of a reply points to. */
+const string HEADER_LOCATION_INTENT = "x-location-uri-intent"
+/** The Location is a Site-to-Site transaction. */
+const string INTENT_TRANSACTION = "transaction-url"
+/** The Location is a ListenHTTP hold. */
+const string INTENT_HOLD = "flowfile-hold"
+
+/** Starts each chunk of a compressed packet. */
+const string CHUNK_SIGNATURE = "SYNC"
+/** The plain bytes in a chunk that ffgen writes. MiNiFi C++ refuses a chunk that outgrows 64 KiB. */
+const i32 CHUNK_BYTES = 32768
+
+/** Where ListenHTTP listens unless it is told otherwise. */
+const string PATH_CONTENT_LISTENER = "/contentListener"
+/** Comes between ListenHTTP's path and the id of a hold. */
+const string PATH_HOLDS = "/holds/"
+/** Comes after ListenHTTP's path, and answers whenever the server runs. */
+const string PATH_HEALTH_CHECK = "/healthcheck"
+/** Is "true" when the sender wants ListenHTTP to hold the data until it confirms. */
+const string HEADER_PREFER_HOLD = "x-prefer-acknowledge-uri"
+/** The version of ListenHTTP's protocol. */
+const string HEADER_TRANSFER_VERSION = "x-nifi-transfer-protocol-version"
+/** The current version of ListenHTTP's protocol. */
+const string TRANSFER_VERSION = "3"
+/** Is "true" when the body of a ListenHTTP request is gzipped. */
+const string HEADER_GZIPPED = "flowfile-gzipped"
+/** Names a FlowFile that is posted to ListenHTTP without a package. */
+const string HEADER_FILENAME = "filename"
+
+/** Starts a RAW connection. */
+const string RAW_SIGNATURE = "NiFi"
+/** Comes before each TransferCode on a RAW connection. */
+const string RAW_CODE_SIGNATURE = "RC"
+/** The name of the RAW protocol. */
+const string RAW_PROTOCOL = "SocketFlowFileProtocol"
+/** The newest version of the RAW protocol. */
+const i32 RAW_PROTOCOL_VERSION = 6
+/** The name of the packet layout. */
+const string RAW_CODEC = "StandardFlowFileCodec"
+/** The only version of the packet layout. */
+const i32 RAW_CODEC_VERSION = 1
+/** The RAW request that agrees on the packet layout. */
+const string REQUEST_NEGOTIATE_CODEC = "NEGOTIATE_FLOWFILE_CODEC"
+/** The RAW request for the list of nodes. */
+const string REQUEST_PEER_LIST = "REQUEST_PEER_LIST"
+/** The RAW request that sends to an input port. */
+const string REQUEST_SEND = "SEND_FLOWFILES"
+/** The RAW request that receives from an output port. */
+const string REQUEST_RECEIVE = "RECEIVE_FLOWFILES"
+/** The RAW request that ends the connection. */
+const string REQUEST_SHUTDOWN = "SHUTDOWN"
+/** The RAW handshake's "true" or "false" for compression, which is not gzip. It must be sent. */
+const string PROPERTY_GZIP = "GZIP"
+/** The RAW handshake's port id. It is left out to ask for the list of nodes. */
+const string PROPERTY_PORT = "PORT_IDENTIFIER"
+/** The RAW handshake's read timeout for the server, in milliseconds. */
+const string PROPERTY_REQUEST_EXPIRATION = "REQUEST_EXPIRATION_MILLIS"
+/** The RAW handshake's most FlowFiles to receive in a transaction. */
+const string PROPERTY_BATCH_COUNT = "BATCH_COUNT"
+/** The RAW handshake's content bytes after which the server ends a transaction. */
+const string PROPERTY_BATCH_SIZE = "BATCH_SIZE"
+/** The RAW handshake's milliseconds after which the server ends a transaction. */
+const string PROPERTY_BATCH_DURATION = "BATCH_DURATION"
+
+/** The attribute in which a Site-to-Site server puts the sender's host. */
+const string ATTR_S2S_HOST = "s2s.host"
+/** The attribute in which a Site-to-Site server puts the sender's host and port. */
+const string ATTR_S2S_ADDRESS = "s2s.address"
+/** The attribute in which ListenHTTP puts the sender's host. */
+const string ATTR_LISTENER_HOST = "restlistener.remote.source.host"
+/** The attribute in which ListenHTTP puts the path of the request. */
+const string ATTR_LISTENER_URI = "restlistener.request.uri"
+/** The attribute in which ListenHTTP puts the subject of the sender's certificate, or "none". */
+const string ATTR_LISTENER_SUBJECT = "restlistener.remote.user.dn"
+/** The attribute in which ListenHTTP puts the issuer of the sender's certificate, or "none". */
+const string ATTR_LISTENER_ISSUER = "restlistener.remote.issuer.dn"
