@@ -99,5 +99,5 @@ const string Quotes = '"""\'\'\''
 service Client {
   void close(1: i32 ctx, 2: i32 self, 3: i32 timeout, 4: i32 cancellationToken) throws (1: Error a 2: Exception b;)
   Object call(1: string args, 2: optional i32 result = 1)
-  oneway void async()
+  oneway void await()
 }
