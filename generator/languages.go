@@ -1,0 +1,16 @@
+package generator
+
+import (
+	"github.com/ffgen/ffgen/generator/backend"
+)
+
+// printers holds each language under its name on the command line: go, python, java or dotnet.
+var printers = map[string]backend.Printer{
+	// go
+
+	// python
+
+	// java
+
+	// dotnet
+}
