@@ -1,0 +1,156 @@
+package el
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A Parameter is one argument that a function takes.
+type Parameter struct {
+	Name string
+	Type Type
+}
+
+type params []Parameter
+
+// A function is one row of the table that the checker, the evaluator and the reference page all read.
+type function struct {
+	name string
+	// on is the type of the subject. Null means that the function starts a chain.
+	on    Type
+	takes params
+	// The last optional arguments may be left out. The last argument of a variadic function may be repeated.
+	optional int
+	variadic bool
+	gives    Type
+	// varies marks a result that depends on more than the subject and the arguments.
+	varies       bool
+	build        func(*call) evaluator
+	doc, example string
+}
+
+type group struct {
+	title     string
+	functions []function
+}
+
+func (f *function) signature() string {
+	var names []string
+	for i, p := range f.takes {
+		if i >= len(f.takes)-f.optional {
+			p.Name = "[" + p.Name + "]"
+		}
+		names = append(names, p.Name)
+	}
+	if f.variadic {
+		names = append(names, "...")
+	}
+	return f.name + "(" + strings.Join(names, ", ") + ")"
+}
+
+// A Function describes one of the language's functions, for manuals and editors.
+type Function struct {
+	Group, Name, Signature string
+	// Subject is Null for a function that starts a chain.
+	Subject, Result Type
+	// All but the first Required parameters may be left out.
+	Parameters   []Parameter
+	Required     int
+	Doc, Example string
+}
+
+// Functions lists the functions by topic. math appears twice: with a subject and without.
+func Functions() []Function {
+	var list []Function
+	for _, g := range table() {
+		for _, f := range g.functions {
+			list = append(list, Function{
+				Group: g.title, Name: f.name, Signature: f.signature(), Subject: f.on, Result: f.gives,
+				Parameters: slices.Clone(f.takes), Required: len(f.takes) - f.optional, Doc: f.doc, Example: f.example,
+			})
+		}
+	}
+	return list
+}
+
+type functionKey struct {
+	name       string
+	hasSubject bool
+}
+
+// The index is filled on first use: evaluateELString makes the table depend on the compiler that reads it.
+var (
+	indexOnce sync.Once
+	index     map[functionKey]*function
+)
+
+func functionIndex() map[functionKey]*function {
+	indexOnce.Do(func() {
+		index = map[functionKey]*function{}
+		for _, g := range table() {
+			for i, f := range g.functions {
+				index[functionKey{f.name, f.on != Null}] = &g.functions[i]
+			}
+		}
+	})
+	return index
+}
+
+func isReserved(name string) bool {
+	known := functionIndex()
+	return name == "true" || name == "false" || name == "null" || known[functionKey{name, true}] != nil || known[functionKey{name, false}] != nil
+}
+
+func (c *compiler) resolve(name token, hasSubject bool) *function {
+	known := functionIndex()
+	f := known[functionKey{name.text, hasSubject}]
+	switch misplaced := known[functionKey{name.text, !hasSubject}] != nil; {
+	case f != nil:
+	case misplaced && hasSubject:
+		c.reject(name.offset, "%s takes no subject: it starts an expression, as in ${%[1]s(...)}", name.text)
+	case misplaced:
+		c.reject(name.offset, "%s needs a subject, as in ${filename:%[1]s(...)}", name.text)
+	default:
+		c.reject(name.offset, "there is no function %v%s", name, suggest(name.text))
+	}
+	return f
+}
+
+// suggest offers the function whose name is fewest edits away. Failing that, one that starts the same way.
+func suggest(name string) string {
+	typed := strings.ToLower(shorten(name, 40))
+	best, fewest := "", min(3, len(typed)/3)+2
+	for _, f := range Functions() {
+		known := strings.ToLower(f.Name)
+		edits := editDistance(typed, known)
+		if min(len(typed), len(known)) > 3 && (strings.HasPrefix(typed, known) || strings.Contains(known, typed)) {
+			edits = min(edits, 2)
+		}
+		if edits < fewest {
+			best, fewest = f.Name, edits
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return "; did you mean " + best + "?"
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,143 @@
+package el
+
+import (
+	"strconv"
+
+	"github.com/ffgen/ffgen/runtime/go/el/internal/javatext"
+)
+
+func isEmpty(v value) bool   { return javatext.IsBlank(v.text) }
+func isNotNull(v value) bool { return !v.isNull() }
+
+func predicate(test func(value) bool) func(*call) evaluator {
+	return func(c *call) evaluator {
+		subject := c.subject.eval
+		return func(in scope) value { return boolValue(test(subject(in))) }
+	}
+}
+
+// relation builds a test of the subject against one argument, which is false if either is null.
+func relation(c *call, test func(a, b value) bool) evaluator {
+	subject, other := c.subject.eval, c.args[0].eval
+	return func(in scope) value {
+		a := subject(in)
+		if a.isNull() {
+			return boolValue(false)
+		}
+		b := other(in)
+		return boolValue(!b.isNull() && test(a, b))
+	}
+}
+
+func textRelation(test func(subject, other string) bool) func(*call) evaluator {
+	return func(c *call) evaluator {
+		if arg := c.args[0]; arg.constant && !arg.value().isNull() {
+			subject, other := c.subject.eval, arg.value().text
+			return func(in scope) value {
+				v := subject(in)
+				return boolValue(!v.isNull() && test(v.text, other))
+			}
+		}
+		return relation(c, func(a, b value) bool { return test(a.text, b.text) })
+	}
+}
+
+// equals compares values of different types as text, and dates as epoch milliseconds.
+func equals(c *call) evaluator {
+	s := c.settings
+	normalize := func(v value) value {
+		if v.kind == Date {
+			v.kind = Whole
+		}
+		return v
+	}
+	if arg := c.args[0]; c.subject.typ == String && arg.constant && !arg.value().isNull() {
+		c.args[0] = constant(String, textValue(s.print(normalize(arg.value()))))
+	}
+	if c.subject.typ == String && c.args[0].typ == String {
+		return textRelation(func(a, b string) bool { return a == b })(c)
+	}
+	return relation(c, func(a, b value) bool {
+		if a, b = normalize(a), normalize(b); b.kind == String {
+			a, b = b, a
+		}
+		switch {
+		case a.kind == b.kind:
+			return a == b || a.kind == Decimal && a.decimal() != a.decimal() && b.decimal() != b.decimal()
+		case a.kind == String && b.kind == Whole:
+			return a.text == string(strconv.AppendInt(make([]byte, 0, 20), b.bits, 10))
+		}
+		return s.print(a) == s.print(b)
+	})
+}
+
+func isIn(c *call) evaluator {
+	candidates := evaluatorsOf(c.args)
+	return c.onSubject(boolValue(false), func(in scope, subject value) value {
+		for _, candidate := range candidates {
+			if candidate(in) == subject {
+				return boolValue(true)
+			}
+		}
+		return boolValue(false)
+	})
+}
+
+// shortCircuit builds and and or. Any subject but the deciding one, null included, gives the argument.
+func shortCircuit(deciding bool) func(*call) evaluator {
+	return func(c *call) evaluator {
+		subject, other := c.subject.eval, c.args[0].eval
+		return func(in scope) value {
+			if v := subject(in); !v.isNull() && v.isTrue() == deciding {
+				return v
+			}
+			return other(in)
+		}
+	}
+}
+
+func not(c *call) evaluator {
+	subject := c.subject.eval
+	return func(in scope) value {
+		v := subject(in)
+		if v.isNull() {
+			fail("not: the subject is null")
+		}
+		return boolValue(!v.isTrue())
+	}
+}
+
+func ifElse(c *call) evaluator {
+	subject, yes, no := c.subject.eval, c.args[0].eval, c.args[1].eval
+	return func(in scope) value {
+		if subject(in).isTrue() {
+			return yes(in)
+		}
+		return no(in)
+	}
+}
+
+func replaceWhen(test func(value) bool) func(*call) evaluator {
+	return func(c *call) evaluator {
+		subject, replacement := c.subject.eval, c.args[0].eval
+		return func(in scope) value {
+			if v := subject(in); !test(v) {
+				return v
+			}
+			return replacement(in)
+		}
+	}
+}
+
+func indexBy(search func(text, part string) int) func(*call) evaluator {
+	return func(c *call) evaluator {
+		part := c.required(0)
+		return c.onSubject(wholeValue(-1), func(in scope, subject value) value {
+			at := search(subject.text, part(in).text)
+			if at > 0 {
+				at = javatext.Length(subject.text[:at])
+			}
+			return wholeValue(int64(at))
+		})
+	}
+}

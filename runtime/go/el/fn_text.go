@@ -1,0 +1,213 @@
+package el
+
+import (
+	"math"
+	"math/rand/v2"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
+	"github.com/ffgen/ffgen/runtime/go/el/internal/javatext"
+)
+
+var emptyText = textValue("")
+
+// mapText builds a function of the subject alone.
+func mapText(ifNull value, change func(string) string) func(*call) evaluator {
+	return func(c *call) evaluator {
+		s, subject := c.settings, c.subject.eval
+		return func(in scope) value {
+			v := subject(in)
+			if v.isNull() {
+				return ifNull
+			}
+			text := change(v.text)
+			s.allow(len(text))
+			return textValue(text)
+		}
+	}
+}
+
+// converted builds a function whose whole job is the conversion of its subject.
+func converted(c *call) evaluator { return c.subject.eval }
+
+func toUpper(text string) string { return changeCase(text, 'a', cases.Upper) }
+func toLower(text string) string { return changeCase(text, 'A', cases.Lower) }
+
+// changeCase flips the 26 ASCII letters from first on, and leaves other scripts to the full Unicode mapping.
+func changeCase(text string, first byte, full func(language.Tag, ...cases.Option) cases.Caser) string {
+	out := append(make([]byte, 0, 64), text...)
+	changed := false
+	for i, c := range out {
+		if c-first < 26 {
+			out[i], changed = c^0x20, true
+		} else if c >= utf8.RuneSelf {
+			return full(language.Und).String(text)
+		}
+	}
+	if !changed {
+		return text
+	}
+	return string(out)
+}
+
+func length(c *call) evaluator {
+	subject := c.subject.eval
+	return func(in scope) value { return wholeValue(int64(javatext.Length(subject(in).text))) }
+}
+
+func substring(c *call) evaluator {
+	start, end := c.required(0), evaluator(nil)
+	if len(c.args) == 2 {
+		end = c.required(1)
+	}
+	return c.onSubject(emptyText, func(in scope, subject value) value {
+		from, to := start(in).int32(), 0
+		if end != nil {
+			to = end(in).int32()
+		} else {
+			to = javatext.Length(subject.text)
+		}
+		text, _ := javatext.Slice(subject.text, from, to)
+		return textValue(text)
+	})
+}
+
+type side bool
+type occurrence bool
+
+const (
+	beforeMark, afterMark side       = false, true
+	firstMark, lastMark   occurrence = false, true
+)
+
+// cutAt builds substringBefore and its three relatives. Only the two that search backwards mind a null argument.
+func cutAt(keep side, which occurrence) func(*call) evaluator {
+	return func(c *call) evaluator {
+		subject, mark, search := c.subject.eval, c.args[0].eval, strings.Index
+		if which == lastMark {
+			mark, search = c.required(0), strings.LastIndex
+		}
+		return func(in scope) value {
+			v := subject(in)
+			if v.isNull() {
+				return emptyText
+			}
+			mark := mark(in).text
+			switch at := search(v.text, mark); {
+			case at < 0 || mark == "":
+				return v
+			case keep == afterMark:
+				return textValue(v.text[at+len(mark):])
+			default:
+				return textValue(v.text[:at])
+			}
+		}
+	}
+}
+
+func attach(where side) func(*call) evaluator {
+	return func(c *call) evaluator {
+		s, subject, extra := c.settings, c.subject.eval, c.args[0].eval
+		return func(in scope) value {
+			left, right := subject(in).text, extra(in).text
+			if where == beforeMark {
+				left, right = right, left
+			}
+			s.allow(len(left) + len(right))
+			return textValue(left + right)
+		}
+	}
+}
+
+func pad(where side) func(*call) evaluator {
+	return func(c *call) evaluator {
+		s, width, filler := c.settings, c.args[0].eval, c.arg(1, null)
+		return c.onSubject(null, func(in scope, subject value) value {
+			width := width(in).bits
+			if width <= 0 || width > math.MaxInt32 {
+				return subject
+			}
+			unit := filler(in).text
+			if unit == "" {
+				unit = "_"
+			}
+			missing, unitLength := max(0, int(width)-javatext.Length(subject.text)), javatext.Length(unit)
+			part, _ := javatext.Slice(unit, 0, missing%unitLength)
+			s.allow(len(subject.text) + len(unit)*(missing/unitLength) + len(part))
+			padding := strings.Repeat(unit, missing/unitLength) + part
+			if where == beforeMark {
+				return textValue(padding + subject.text)
+			}
+			return textValue(subject.text + padding)
+		})
+	}
+}
+
+func repeat(c *call) evaluator {
+	s, least, most := c.settings, c.required(0), evaluator(nil)
+	if len(c.args) == 2 {
+		most = c.required(1)
+	}
+	return c.onSubject(emptyText, func(in scope, subject value) value {
+		count := least(in).int32()
+		if count <= 0 {
+			fail("repeat: the count must be above 0, not %d", count)
+		}
+		if most != nil {
+			limit := most(in).int32()
+			if limit < count {
+				fail("repeat: the count %d is above the most, %d", count, limit)
+			}
+			count += rand.IntN(limit - count + 1)
+		}
+		s.allow(count * len(subject.text))
+		return textValue(strings.Repeat(subject.text, count))
+	})
+}
+
+func replace(c *call) evaluator {
+	s, search, replacement := c.settings, c.required(0), c.required(1)
+	return c.onSubject(null, func(in scope, subject value) value {
+		from, to := search(in).text, replacement(in).text
+		if len(to) > len(from) {
+			s.allow(len(subject.text) + strings.Count(subject.text, from)*(len(to)-len(from)))
+		}
+		return textValue(strings.ReplaceAll(subject.text, from, to))
+	})
+}
+
+// literalText is literal(). NiFi prints a null argument as the word.
+func literalText(c *call) evaluator {
+	arg := c.args[0].eval
+	return func(in scope) value {
+		if v := arg(in); !v.isNull() {
+			return v
+		}
+		return textValue("null")
+	}
+}
+
+func evaluateString(c *call) evaluator {
+	inner := *c.settings
+	inner.parameters, inner.sensitive = nil, nil
+	compileText := keepLatest(func(text string) (*Expression, error) { return compile(text, &inner) })
+	return c.onSubject(null, func(in scope, subject value) value {
+		if in.nesting == nil {
+			in.nesting = new(nesting)
+		}
+		in.nesting.depth++
+		if in.nesting.runs++; in.nesting.depth > inner.Depth || in.nesting.runs > inner.Calls {
+			fail("%w: evaluateELString nests more than %d deep or runs more than %d times", ErrLimit, inner.Depth, inner.Calls)
+		}
+		e, err := compileText(subject.text)
+		if err != nil {
+			fail("evaluateELString: %v", err)
+		}
+		text := inner.print(e.root.eval(in))
+		in.nesting.depth--
+		return textValue(text)
+	})
+}

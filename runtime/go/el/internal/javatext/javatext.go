@@ -1,0 +1,140 @@
+// Package javatext measures, cuts and prints Go strings as Java would its own.
+package javatext
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// IsASCII reports whether bytes, runes and UTF-16 units are all the same thing in s.
+func IsASCII(s string) bool {
+	var all byte
+	for i := range len(s) {
+		all |= s[i]
+	}
+	return all < utf8.RuneSelf
+}
+
+// Length counts UTF-16 units.
+func Length(s string) int {
+	n := 0
+	for _, r := range s {
+		n++
+		if r > 0xffff {
+			n++
+		}
+	}
+	return n
+}
+
+// Slice cuts s between two UTF-16 indexes, and reports whether they are in range.
+// Half of a surrogate pair becomes '?', which is how Java writes one as UTF-8.
+func Slice(s string, from, to int) (string, bool) {
+	if from < 0 || from > to || to > len(s) {
+		return "", false
+	}
+	if IsASCII(s[:to]) {
+		return s[from:to], true
+	}
+	units := utf16.Encode([]rune(s))
+	if to > len(units) {
+		return "", false
+	}
+	return FromUnits(units[from:to]), true
+}
+
+// FromUnits decodes UTF-16, with '?' for each unpaired surrogate.
+func FromUnits(units []uint16) string {
+	out := make([]byte, 0, len(units))
+	for i := 0; i < len(units); i++ {
+		r := rune(units[i])
+		if utf16.IsSurrogate(r) {
+			r = '?'
+			if i+1 < len(units) {
+				if pair := utf16.DecodeRune(rune(units[i]), rune(units[i+1])); pair != utf8.RuneError {
+					r = pair
+					i++
+				}
+			}
+		}
+		out = utf8.AppendRune(out, r)
+	}
+	return string(out)
+}
+
+// Trim removes the characters up to U+0020 from both ends.
+func Trim(s string) string {
+	for s != "" && s[0] <= ' ' {
+		s = s[1:]
+	}
+	for s != "" && s[len(s)-1] <= ' ' {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
+// IsBlank reports whether s holds only what Java calls white space, which leaves out the no-break spaces.
+func IsBlank(s string) bool {
+	for _, r := range s {
+		noBreak := r == 0x85 || r == 0xa0 || r == 0x2007 || r == 0x202f
+		if separator := r >= 0x1c && r <= 0x1f; !separator && (noBreak || !unicode.IsSpace(r)) {
+			return false
+		}
+	}
+	return true
+}
+
+// EqualFold is Java's equalsIgnoreCase, which unlike Go's takes the dotted and the dotless i for i.
+func EqualFold(a, b string) bool {
+	for a != "" && b != "" {
+		x, xSize := utf8.DecodeRuneInString(a)
+		y, ySize := utf8.DecodeRuneInString(b)
+		if x != y && unicode.ToLower(unicode.ToUpper(x)) != unicode.ToLower(unicode.ToUpper(y)) {
+			return false
+		}
+		a, b = a[xSize:], b[ySize:]
+	}
+	return a == b
+}
+
+// FormatDouble is Java's Double.toString.
+func FormatDouble(f float64) string {
+	size := math.Abs(f)
+	switch {
+	case math.IsNaN(f):
+		return "NaN"
+	case math.IsInf(f, 1):
+		return "Infinity"
+	case math.IsInf(f, -1):
+		return "-Infinity"
+	case size == 0 || size >= 1e-3 && size < 1e7:
+		if f == math.Trunc(f) {
+			return strconv.FormatFloat(f, 'f', 1, 64)
+		}
+		return strconv.FormatFloat(f, 'f', -1, 64)
+	}
+	text := strconv.FormatFloat(f, 'e', -1, 64)
+	if !strings.Contains(text, ".") {
+		text = strconv.FormatFloat(f, 'e', 1, 64)
+	}
+	digits, exponent, _ := strings.Cut(text, "e")
+	power, _ := strconv.Atoi(exponent)
+	return digits + "E" + strconv.Itoa(power)
+}
+
+// Truncate is Java's cast from double to long, which saturates and takes NaN for 0.
+func Truncate(f float64) int64 {
+	switch {
+	case math.IsNaN(f):
+		return 0
+	case f >= math.MaxInt64:
+		return math.MaxInt64
+	case f <= math.MinInt64:
+		return math.MinInt64
+	}
+	return int64(f)
+}

@@ -1,0 +1,5 @@
+package el
+
+type multiValue struct{}
+
+func (c *compiler) closeChain(n node, _ int) node { return n }
