@@ -48,7 +48,6 @@
                 <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-services-api-nar</artifactId><version>2.3.0</version><type>nar</type></artifactItem>
                 <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-shared-nar</artifactId><version>2.3.0</version><type>nar</type></artifactItem>
                 <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-ssl-context-service-nar</artifactId><version>2.3.0</version><type>nar</type></artifactItem>
-                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-single-user-iaa-providers-nar</artifactId><version>2.3.0</version><type>nar</type></artifactItem>
                 <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.17</version></artifactItem>
                 <artifactItem><groupId>org.slf4j</groupId><artifactId>jul-to-slf4j</artifactId><version>2.0.17</version></artifactItem>
                 <artifactItem><groupId>org.slf4j</groupId><artifactId>jcl-over-slf4j</artifactId><version>2.0.17</version></artifactItem>

@@ -1,0 +1,197 @@
+package nifi
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/ffgen/ffgen/internal/testpki"
+)
+
+// StorePassword protects every key store and trust store of a secure server.
+const StorePassword = "test-only-password"
+
+// Options say what kind of server to start.
+type Options struct {
+	Release    Release           // V2 unless set
+	Secure     bool              // mutual TLS and policies
+	FullSpeed  bool              // lets the JVM optimise, for benchmarks; tests would rather start soon
+	Properties map[string]string // added to nifi.properties
+}
+
+// A Server is a running NiFi.
+type Server struct {
+	URL       string            // such as http://localhost:40123
+	Authority *testpki.Identity // of a secure server: signs its certificate, and those that it accepts
+
+	home    string
+	process *exec.Cmd
+	exited  chan struct{}
+	admin   *http.Client
+}
+
+// Start runs a server in a new folder, and waits until it answers.
+func Start(options Options) (*Server, error) {
+	if err := checkIsolation(); err != nil {
+		return nil, err
+	}
+	release := cmp.Or(options.Release, V2)
+	lib, err := release.Lib()
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{exited: make(chan struct{}), admin: &http.Client{Timeout: time.Minute}}
+	if s.home, err = os.MkdirTemp("", "nifi"); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(os.Symlink(lib, filepath.Join(s.home, "lib")), s.configure(options)); err != nil {
+		return nil, errors.Join(err, os.RemoveAll(s.home))
+	}
+	if err := s.launch(release, options.FullSpeed); err != nil {
+		return nil, errors.Join(err, os.RemoveAll(s.home))
+	}
+	if err := s.awaitStart(); err != nil {
+		err = fmt.Errorf("%s: %w\n%s", release, err, s.Log())
+		return nil, errors.Join(err, s.Stop())
+	}
+	return s, nil
+}
+
+func checkIsolation() error {
+	addresses, err := net.InterfaceAddrs()
+	for _, address := range addresses {
+		if network, ok := address.(*net.IPNet); !ok || !network.IP.IsLoopback() {
+			return errors.New("NiFi binds every interface: run this under scripts/isolated")
+		}
+	}
+	return err
+}
+
+// FreePort returns a port that nothing listens on.
+func FreePort() string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		panic(err)
+	}
+	defer listener.Close()
+	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+}
+
+func (s *Server) configure(options Options) error {
+	conf, _ := fs.Sub(files, "conf")
+	if err := os.CopyFS(filepath.Join(s.home, "conf"), conf); err != nil {
+		return err
+	}
+	scheme, port := "http", FreePort()
+	written := map[string][]byte{}
+	properties := map[string]string{
+		"nifi.remote.input.socket.port": FreePort(),
+		"nifi.remote.input.secure":      strconv.FormatBool(options.Secure),
+	}
+	if options.Secure {
+		scheme = "https"
+		s.Authority = testpki.NewAuthority("ffgen test authority")
+		s.admin.Transport = &http.Transport{TLSClientConfig: s.Authority.Trusting(s.Authority.Issue("admin"))}
+		written["keystore.p12"] = s.Authority.Issue("nifi", "localhost").KeyStore(StorePassword)
+		written["truststore.p12"] = s.Authority.TrustStore(StorePassword)
+		for _, store := range []string{"keystore", "truststore"} {
+			properties["nifi.security."+store] = "./conf/" + store + ".p12"
+			properties["nifi.security."+store+"Type"] = "PKCS12"
+			properties["nifi.security."+store+"Passwd"] = StorePassword
+		}
+		properties["nifi.security.keyPasswd"] = StorePassword
+		properties["nifi.security.user.authorizer"] = "managed"
+		properties["nifi.authorizer.configuration.file"] = "./conf/authorizers.xml"
+	}
+	s.URL = scheme + "://localhost:" + port
+	properties["nifi.web."+scheme+".host"], properties["nifi.web."+scheme+".port"] = "127.0.0.1", port
+	maps.Copy(properties, options.Properties)
+
+	text, err := fs.ReadFile(conf, "nifi.properties")
+	for key, value := range properties {
+		text = fmt.Appendf(text, "%s=%s\n", key, value)
+	}
+	written["nifi.properties"] = text
+	for name, content := range written {
+		err = errors.Join(err, os.WriteFile(filepath.Join(s.home, "conf", name), content, 0o600))
+	}
+	return err
+}
+
+func (s *Server) launch(release Release, fullSpeed bool) error {
+	java := Java21()
+	if release == V1 {
+		java = cmp.Or(os.Getenv("FFGEN_JAVA"), "java")
+	}
+	args := []string{"-Xms1g", "-Xmx1g", "-Dnifi.properties.file.path=conf/nifi.properties",
+		"-Dorg.apache.nifi.management.server.address=127.0.0.1:" + FreePort()}
+	if !fullSpeed {
+		args = append(args, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+	}
+	log, err := os.Create(filepath.Join(s.home, "log"))
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	s.process = exec.Command(java, append(args, "-cp", "conf:lib/*", "org.apache.nifi.NiFi")...)
+	s.process.Dir, s.process.Stdout, s.process.Stderr = s.home, log, log
+	dieWithParent(s.process)
+	if err := s.process.Start(); err != nil {
+		return err
+	}
+	go func() {
+		_ = s.process.Wait() // it ends by being killed
+		close(s.exited)
+	}()
+	return nil
+}
+
+// Java21 returns the program that runs NiFi 2's jars.
+func Java21() string { return cmp.Or(os.Getenv("FFGEN_JAVA21"), "java") }
+
+func (s *Server) awaitStart() error {
+	return await("the server to start", 10*time.Minute, func() (bool, error) {
+		select {
+		case <-s.exited:
+			return false, errors.New("the server exited")
+		default:
+		}
+		log := s.Log()
+		if bytes.Contains(log, []byte("Failed to start")) {
+			return false, errors.New("the server failed to start")
+		}
+		return bytes.Contains(log, []byte("Started Application")), nil
+	})
+}
+
+func await(what string, patience time.Duration, done func() (bool, error)) error {
+	for end := time.Now().Add(patience); time.Now().Before(end); time.Sleep(200 * time.Millisecond) {
+		if ok, err := done(); ok || err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("waited %v for %s", patience, what)
+}
+
+// Log returns what the server has printed.
+func (s *Server) Log() []byte {
+	log, _ := os.ReadFile(filepath.Join(s.home, "log"))
+	return log
+}
+
+// Stop kills the server and deletes its data.
+func (s *Server) Stop() error {
+	_ = s.process.Process.Kill() // it may have exited already
+	<-s.exited
+	return os.RemoveAll(s.home)
+}

@@ -1,0 +1,97 @@
+// Package testpki makes throwaway certificates for tests. It panics where only a broken machine could fail.
+package testpki
+
+import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/pem"
+	"net"
+	"time"
+
+	"software.sslmate.com/src/go-pkcs12"
+)
+
+// An Identity is a certificate with its key.
+type Identity struct {
+	Cert *x509.Certificate
+	Key  *ecdsa.PrivateKey
+}
+
+// NewAuthority makes a self-signed certificate that can issue others.
+func NewAuthority(name string) *Identity {
+	return sign(&x509.Certificate{
+		Subject:               pkix.Name{CommonName: name},
+		IsCA:                  true,
+		BasicConstraintsValid: true,
+		KeyUsage:              x509.KeyUsageCertSign | x509.KeyUsageCRLSign,
+	}, nil)
+}
+
+// Issue makes a certificate for clients, and for servers that go by one of the host names or addresses.
+func (id *Identity) Issue(name string, hosts ...string) *Identity {
+	template := &x509.Certificate{
+		Subject:     pkix.Name{CommonName: name},
+		KeyUsage:    x509.KeyUsageDigitalSignature,
+		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth},
+	}
+	for _, host := range hosts {
+		if ip := net.ParseIP(host); ip != nil {
+			template.IPAddresses = append(template.IPAddresses, ip)
+		} else {
+			template.DNSNames = append(template.DNSNames, host)
+		}
+	}
+	return sign(template, id)
+}
+
+func sign(template *x509.Certificate, issuer *Identity) *Identity {
+	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+	template.NotBefore, template.NotAfter = time.Now().Add(-time.Hour), time.Now().Add(48*time.Hour)
+	if issuer == nil {
+		issuer = &Identity{template, key}
+	}
+	der := must(x509.CreateCertificate(rand.Reader, template, issuer.Cert, &key.PublicKey, issuer.Key))
+	return &Identity{must(x509.ParseCertificate(der)), key}
+}
+
+// CertPEM returns the certificate as PEM.
+func (id *Identity) CertPEM() []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: id.Cert.Raw})
+}
+
+// KeyPEM returns the key as PKCS #8 in PEM.
+func (id *Identity) KeyPEM() []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(id.Key))})
+}
+
+// KeyStore returns the key and the certificate as PKCS #12.
+func (id *Identity) KeyStore(password string) []byte {
+	return must(pkcs12.Modern2023.Encode(id.Key, id.Cert, nil, password))
+}
+
+// TrustStore returns the certificate as a PKCS #12 file that Java trusts.
+func (id *Identity) TrustStore(password string) []byte {
+	return must(pkcs12.Modern2023.EncodeTrustStore([]*x509.Certificate{id.Cert}, password))
+}
+
+// Trusting returns TLS settings, for either end, that present the identities and trust only the authority id.
+func (id *Identity) Trusting(own ...*Identity) *tls.Config {
+	pool := x509.NewCertPool()
+	pool.AddCert(id.Cert)
+	config := &tls.Config{RootCAs: pool, ClientCAs: pool, ClientAuth: tls.VerifyClientCertIfGiven}
+	for _, o := range own {
+		config.Certificates = append(config.Certificates, tls.Certificate{Certificate: [][]byte{o.Cert.Raw}, PrivateKey: o.Key, Leaf: o.Cert})
+	}
+	return config
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
