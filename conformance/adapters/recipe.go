@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 
 	"github.com/ffgen/ffgen/generator/backend"
 	"github.com/ffgen/ffgen/generator/model"
@@ -41,6 +42,7 @@ type Input struct {
 type Command struct {
 	Args []string
 	Env  []string // KEY=VALUE, added to the runner's environment
+	Dir  string   // set by Prepare
 }
 
 // Tool finds the program that an environment variable names, or else the given one on PATH.
@@ -52,7 +54,7 @@ func Tool(variable, program string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s was not found: install it, or set %s to its path", program, variable)
 	}
-	return found, nil
+	return filepath.Abs(found)
 }
 
 // Under moves files into a folder.

@@ -1,0 +1,149 @@
+package conformance
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+)
+
+// startSuite is the row for building an adapter and greeting it.
+const startSuite = "start"
+
+// A contestant is an adapter during a run.
+type contestant struct {
+	Adapter
+	process *process
+	offers  []string
+	results []Result
+}
+
+// Run builds and starts every adapter, and runs the selected cases on each.
+func Run(ctx context.Context, options Options) *Report {
+	options.Timeout = cmp.Or(options.Timeout, time.Minute)
+	if options.Progress == nil {
+		options.Progress = func(string) {}
+	}
+	all := make([]*contestant, len(options.Adapters))
+	var work sync.WaitGroup
+	for i, adapter := range options.Adapters {
+		all[i] = &contestant{Adapter: adapter}
+		work.Go(func() { all[i].start(ctx, options) })
+	}
+	work.Wait()
+	for _, c := range all {
+		if c.offers != nil {
+			work.Go(func() { c.runSuites(ctx, options, all) })
+		}
+	}
+	work.Wait()
+
+	report := &Report{}
+	for _, c := range all {
+		if c.process != nil {
+			_ = c.process.end() // every answer has been judged
+		}
+		report.Results = append(report.Results, c.results...)
+	}
+	return report
+}
+
+func (c *contestant) start(ctx context.Context, options Options) {
+	options.Progress(c.Name + ": building")
+	result := Result{Adapter: c.Name, Suite: startSuite, Case: startSuite + "/hello"}
+	if err := c.greet(ctx, options.Timeout); err != nil {
+		result.Outcome, result.Detail = Failed, err.Error()
+	}
+	c.results = append(c.results, result)
+}
+
+func (c *contestant) greet(ctx context.Context, timeout time.Duration) error {
+	command, err := c.Prepare(ctx)
+	if err != nil {
+		return err
+	}
+	c.process = &process{ctx: ctx, command: command, timeout: timeout}
+	hello := c.session("hello", nil)
+	if c.offers, err = hello.Result(); err != nil {
+		c.offers = nil
+		return errors.New(hello.explain(err))
+	}
+	for _, op := range []string{"unpack/buffer", "unpack/stream", "pack/buffer", "pack/stream"} {
+		if c.Role == SDK && len(c.modes(op)) == 0 {
+			return fmt.Errorf("the adapter does not offer %s", op)
+		}
+	}
+	return nil
+}
+
+func (c *contestant) session(op string, all []*contestant) *Session {
+	return &Session{Adapter: c.Adapter, Op: op, contestant: c, all: all}
+}
+
+// modes returns the offers that match a case's Op.
+func (c *contestant) modes(op string) []string {
+	var modes []string
+	for _, offer := range c.offers {
+		if offer == op || strings.HasPrefix(offer, op+"/") || strings.Contains(op, "/") && strings.HasPrefix(offer, op) {
+			modes = append(modes, offer)
+		}
+	}
+	return modes
+}
+
+func (c *contestant) runSuites(ctx context.Context, options Options, all []*contestant) {
+	for _, suite := range options.Suites {
+		options.Progress(c.Name + ": " + suite.Name)
+		for _, test := range suite.Cases {
+			if ctx.Err() != nil || !c.runCase(options, suite.Name, test, all) {
+				return
+			}
+		}
+	}
+}
+
+// runCase runs a case in all its modes, and reports whether the adapter is fit for more.
+func (c *contestant) runCase(options Options, suite string, test Case, all []*contestant) bool {
+	modes := c.modes(test.Op)
+	if len(modes) == 0 {
+		modes, test.Check = []string{test.Op}, func(*Session) error { return c.lacks(test) }
+	}
+	if test.OneMode {
+		modes = modes[:1]
+	}
+	for _, op := range modes {
+		result := Result{Adapter: c.Name, Suite: suite, Case: suite + "/" + test.Name}
+		if _, mode, found := strings.Cut(op, "/"); found && !test.OneMode {
+			result.Case += "/" + mode
+		}
+		if options.Filter != nil && !options.Filter.MatchString(result.Case) {
+			continue
+		}
+		session, began := c.session(op, all), time.Now()
+		err := test.Check(session)
+		result.Time = time.Since(began)
+		switch {
+		case errors.Is(err, ErrSkip):
+			result.Outcome = Skipped
+		case err != nil:
+			result.Outcome, result.Detail = Failed, session.explain(err)
+		}
+		if errors.Is(err, errGivenUp) {
+			c.results = append(c.results, result)
+			return false
+		}
+		c.results = append(c.results, allowFor(options.Differences, result))
+	}
+	return true
+}
+
+func (c *contestant) lacks(test Case) error {
+	request, _, _ := strings.Cut(test.Op, "/")
+	if c.Role == SDK && !test.Optional && len(c.modes(request)) == 0 {
+		return fmt.Errorf("the adapter does not offer %s", request)
+	}
+	return ErrSkip
+}
