@@ -1,0 +1,207 @@
+package wire
+
+import (
+	"fmt"
+	"hash/maphash"
+	"iter"
+	"maps"
+	"math/bits"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Attributes are the names and values that describe a FlowFile, in the order in which they were added.
+// The zero value is empty and ready for use.
+//
+// As with a slice, assignment shares the storage: use [Attributes.Clone] for a copy that can be changed.
+// Decoded keys and values point into one backing string.
+type Attributes struct {
+	pairs []pair
+	index *index // nil while a scan is quicker
+	// doubtful is set once a key might be blank, or a string not UTF-8. Only then must writers check.
+	doubtful bool
+}
+
+type pair struct{ key, value string }
+
+// mostScanned is the largest number of attributes that has no index.
+const mostScanned = 32
+
+// NewAttributes returns the attributes that a list of keys and values gives. It panics if the last key has no value.
+func NewAttributes(keysAndValues ...string) Attributes {
+	if len(keysAndValues)%2 != 0 {
+		panic("wire.NewAttributes: a key has no value")
+	}
+	var a Attributes
+	a.Grow(len(keysAndValues) / 2)
+	for p := range slices.Chunk(keysAndValues, 2) {
+		a.Set(p[0], p[1])
+	}
+	return a
+}
+
+// Len returns the number of attributes.
+func (a *Attributes) Len() int { return len(a.pairs) }
+
+// Get returns the value of an attribute, and whether there is one.
+func (a *Attributes) Get(key string) (string, bool) {
+	if i := a.find(key); i >= 0 {
+		return a.pairs[i].value, true
+	}
+	return "", false
+}
+
+// Value returns the value of an attribute, or "" if there is none.
+func (a *Attributes) Value(key string) string {
+	value, _ := a.Get(key)
+	return value
+}
+
+// Set adds an attribute at the end, or replaces its value where it stands.
+func (a *Attributes) Set(key, value string) {
+	if mayBeBlank(key) || !utf8.ValidString(key) || !utf8.ValidString(value) {
+		a.doubtful = true
+	}
+	a.put(key, value)
+}
+
+func (a *Attributes) put(key, value string) {
+	if i := a.find(key); i >= 0 {
+		a.pairs[i].value = value
+		return
+	}
+	a.pairs = append(a.pairs, pair{key, value})
+	// The counts differ when another value that shares the index has added to it.
+	if n := len(a.pairs); a.index != nil && a.index.count == n-1 && 2*n <= len(a.index.slots) {
+		a.index.add(a.pairs, key)
+	} else if n > mostScanned {
+		a.reindex()
+	}
+}
+
+// Insert sets each of the pairs, such as those of [maps.All].
+func (a *Attributes) Insert(pairs iter.Seq2[string, string]) {
+	for key, value := range pairs {
+		a.Set(key, value)
+	}
+}
+
+// Delete removes an attribute, if it is there. It takes linear time, so remove many with [Attributes.DeleteFunc].
+func (a *Attributes) Delete(key string) {
+	if i := a.find(key); i >= 0 {
+		a.pairs = slices.Delete(a.pairs, i, i+1)
+		a.reindex()
+	}
+}
+
+// DeleteFunc removes the attributes for which remove returns true.
+func (a *Attributes) DeleteFunc(remove func(key, value string) bool) {
+	a.pairs = slices.DeleteFunc(a.pairs, func(p pair) bool { return remove(p.key, p.value) })
+	a.reindex()
+}
+
+// Grow makes room for n more attributes.
+func (a *Attributes) Grow(n int) { a.pairs = slices.Grow(a.pairs, n) }
+
+// All yields the keys and values in order.
+func (a *Attributes) All() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for _, p := range a.pairs {
+			if !yield(p.key, p.value) {
+				return
+			}
+		}
+	}
+}
+
+// Map returns the attributes as a new map.
+func (a *Attributes) Map() map[string]string { return maps.Collect(a.All()) }
+
+// Clone returns a copy that changes independently.
+func (a *Attributes) Clone() Attributes {
+	c := Attributes{pairs: slices.Clone(a.pairs), doubtful: a.doubtful}
+	c.reindex()
+	return c
+}
+
+// Equal reports whether both hold the same pairs, in any order.
+func (a Attributes) Equal(b Attributes) bool {
+	return a.Len() == b.Len() && !slices.ContainsFunc(a.pairs, func(p pair) bool {
+		value, ok := b.Get(p.key)
+		return !ok || value != p.value
+	})
+}
+
+func (a Attributes) String() string {
+	quoted := make([]string, len(a.pairs))
+	for i, p := range a.pairs {
+		quoted[i] = fmt.Sprintf("%q: %q", p.key, p.value)
+	}
+	return "{" + strings.Join(quoted, ", ") + "}"
+}
+
+func (a *Attributes) find(key string) int {
+	if a.index != nil {
+		return int(*a.index.slot(a.pairs, key)) - 1
+	}
+	for i := range a.pairs {
+		// Keys often share a prefix, so the last byte settles most comparisons without a call.
+		if k := a.pairs[i].key; len(k) == len(key) && (k == "" || k[len(k)-1] == key[len(k)-1] && k == key) {
+			return i
+		}
+	}
+	return -1
+}
+
+// reindex rebuilds the index, and merges repeated keys on the way.
+func (a *Attributes) reindex() {
+	if a.index = nil; len(a.pairs) <= mostScanned {
+		return
+	}
+	x := &index{slots: make([]uint32, 2<<bits.Len(uint(len(a.pairs))))}
+	for _, p := range a.pairs {
+		a.pairs[x.add(a.pairs, p.key)] = p
+	}
+	a.pairs, a.index = a.pairs[:x.count], x
+}
+
+// An index is a hash table of positions, counted from 1. It is at most half full.
+type index struct {
+	slots []uint32
+	count int
+}
+
+// seed is random, so that no input can be made to collide.
+var seed = maphash.MakeSeed()
+
+// slot returns the slot that has key, or the empty one where it belongs.
+func (x *index) slot(pairs []pair, key string) *uint32 {
+	for i := maphash.String(seed, key); ; i++ {
+		slot := &x.slots[i&uint64(len(x.slots)-1)]
+		if *slot == 0 || int(*slot) <= len(pairs) && pairs[*slot-1].key == key {
+			return slot
+		}
+	}
+}
+
+// add gives key the next position unless it has one, and returns its position.
+func (x *index) add(pairs []pair, key string) int {
+	slot := x.slot(pairs, key)
+	if *slot == 0 {
+		x.count++
+		*slot = uint32(x.count)
+	}
+	return int(*slot) - 1
+}
+
+func mayBeBlank(key string) bool { return key == "" || key[0]-'!' >= 0xe1-'!' }
+
+// IsBlank reports whether NiFi refuses a key. That covers both tests it has used,
+// Java's trim and isBlank.
+func IsBlank(key string) bool {
+	return !strings.ContainsFunc(key, func(c rune) bool {
+		space := c <= ' ' || c >= 0x2000 && c <= 0x200a && c != 0x2007
+		return !space && !strings.ContainsRune("\u1680\u2028\u2029\u205f\u3000", c)
+	})
+}
