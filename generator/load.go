@@ -29,6 +29,9 @@ func LoadFS(fsys fs.FS, paths, includeDirs []string) (*model.Program, []diag.Dia
 	return load(tree{fsys}, paths, includeDirs)
 }
 
+// stdinName is the path under which standard input appears in the model.
+const stdinName = "stdin"
+
 // A store holds source files.
 type store interface {
 	read(name string) ([]byte, error)
@@ -100,7 +103,7 @@ func (l *loader) source(name string) (*check.Source, error) {
 		return nil, err
 	}
 	if name == "-" {
-		name = "stdin"
+		name = stdinName
 	}
 	source := &check.Source{Path: name, Name: baseName(name), Tree: syntax.Parse(name, text, &l.errs)}
 	l.known[id] = source

@@ -40,7 +40,7 @@ func Files(sources []*Source, errs *diag.List) []*model.File {
 			name = fmt.Sprintf("%s_%d", source.Name, n)
 		}
 		taken[strings.ToLower(name)] = true
-		files[i] = &model.File{Name: name, Path: source.Path, Root: source.Root, Doc: source.Tree.Doc}
+		files[i] = &model.File{Name: name, Path: source.Path, Root: source.Root, Doc: source.Tree.Doc, Text: source.Tree.Text}
 		s := newScope(run, files[i], source.Tree)
 		for _, include := range source.Includes {
 			s.include(include.Name, scopes[include.Source])

@@ -18,6 +18,7 @@ type Program struct {
 type File struct {
 	Name string // base name without its extension; unique in the program
 	Path string // as the user would write it; for messages, never for output
+	Text string // the source, for quoting in messages
 	Root bool   // named on the command line, not merely included
 	Doc  string
 	// Namespaces maps a scope ("go", "py", "java", "netstd", "*") to its dotted name.
@@ -51,6 +52,9 @@ type Decl struct {
 	Pos         diag.Pos
 	Annotations map[string]string
 }
+
+// Declaration lets generic code reach the Decl of any definition.
+func (d *Decl) Declaration() *Decl { return d }
 
 // CodeName is the name from which printers derive an identifier.
 func (d *Decl) CodeName() string {

@@ -21,7 +21,7 @@ func Parse(name string, src []byte, errs *diag.List) *File {
 	text := lineEnds.Replace(string(src))
 	errs.AddSource(name, text)
 
-	p := &parser{lexer: lexer{rest: text, pos: start, errs: errs}, file: &File{Damaged: map[string]bool{}}}
+	p := &parser{lexer: lexer{rest: text, pos: start, errs: errs}, file: &File{Text: text, Damaged: map[string]bool{}}}
 	p.ahead = [2]token{p.next(), p.next()}
 	p.advance()
 	p.file.Doc = fileDoc(p.tok)

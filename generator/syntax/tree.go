@@ -8,6 +8,7 @@ const MaxNesting = 64
 
 // A File is one parsed source. After a syntax error it holds whatever could be read.
 type File struct {
+	Text       string // the source, as UTF-8 with "\n" line ends
 	Doc        string
 	Includes   []Word
 	Namespaces []Namespace

@@ -1,0 +1,119 @@
+package generator
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ffgen/ffgen/generator/backend"
+	"github.com/ffgen/ffgen/generator/model"
+	"github.com/ffgen/ffgen/generator/output"
+)
+
+// A Job says where a program's code goes.
+type Job struct {
+	// Languages go into Dir if there is one of them, and otherwise each into Dir/LANGUAGE.
+	Languages []string
+	Dir       string
+	// Options has its GoPackage and GoImportPath filled in from the output directory.
+	Options backend.Options
+	// Caller is the package in the working directory, when that has run go generate.
+	Caller string
+	// Force replaces files that ffgen did not write.
+	Force bool
+}
+
+// Plan prints the program and compares the result with what is on disk. It writes nothing.
+func (j Job) Plan(program *model.Program) ([]*output.Update, error) {
+	targets := make([]Target, len(j.Languages))
+	dirs := make([]*output.Dir, len(j.Languages))
+	for i, language := range j.Languages {
+		var err error
+		if targets[i], dirs[i], err = j.open(program, language); err != nil {
+			return nil, err
+		}
+	}
+	printed, err := Print(program, targets...)
+	if err != nil {
+		return nil, err
+	}
+	updates := make([]*output.Update, len(dirs))
+	refusals := make([]error, len(dirs))
+	for i, dir := range dirs {
+		updates[i], refusals[i] = dir.Plan(printed[i], j.Force)
+	}
+	return updates, errors.Join(refusals...)
+}
+
+func (j Job) open(program *model.Program, language string) (Target, *output.Dir, error) {
+	target, dir := Target{language, j.Options}, j.Dir
+	if len(j.Languages) > 1 {
+		dir = filepath.Join(dir, language)
+	}
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return target, nil, err
+	}
+	out, err := output.Open(dir, j.run(program, language, absolute))
+	if err != nil || language != "go" {
+		return target, out, err
+	}
+	if target.Options.GoImportPath, err = goImportPath(absolute, out); err != nil {
+		return target, nil, err
+	}
+	if here, _ := os.Getwd(); j.Caller != "" && here == absolute {
+		target.Options.GoPackage = strings.TrimSuffix(j.Caller, "_test")
+	} else if target.Options.GoImportPath != "" {
+		target.Options.GoPackage, err = goPackageName(absolute, out)
+	}
+	return target, out, err
+}
+
+// run identifies the job in a directory's ledger. A source's path is kept only where it travels
+// with the output, so that the same input gives the same bytes anywhere.
+func (j Job) run(program *model.Program, language, dir string) output.Run {
+	if j.Options.SDK {
+		return output.Run{Language: language, Sources: []string{"(built in)"}}
+	}
+	run := output.Run{Language: language}
+	var names []string
+	for _, file := range program.Files {
+		if !file.Root {
+			continue
+		}
+		source := filepath.Base(file.Path)
+		absolute, _ := filepath.Abs(file.Path)
+		if relative, err := filepath.Rel(dir, absolute); err == nil && file.Path != stdinName {
+			if filepath.IsLocal(relative) {
+				source = "./" + filepath.ToSlash(relative)
+			} else if j.Caller != "" {
+				source = filepath.ToSlash(relative)
+			}
+		}
+		run.Sources = append(run.Sources, source)
+		names = append(names, definedNames(file)...)
+	}
+	slices.Sort(run.Sources)
+	slices.Sort(names)
+	run.Definitions = output.Digest([]byte(strings.Join(names, " ")))
+	return run
+}
+
+func definedNames(file *model.File) []string {
+	names := []string{file.Namespace("go"), file.Namespace("py"), file.Namespace("java"), file.Namespace("netstd")}
+	for _, e := range file.Enums {
+		names = append(names, e.Name)
+	}
+	for _, s := range file.Structs {
+		names = append(names, s.Name)
+	}
+	for _, c := range file.Constants {
+		names = append(names, c.Name)
+	}
+	for _, s := range file.Services {
+		names = append(names, s.Name)
+	}
+	return names
+}

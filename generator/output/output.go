@@ -1,0 +1,199 @@
+// Package output brings a directory up to date with generated files, and leaves all others alone.
+package output
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ffgen/ffgen/generator/backend"
+	"github.com/ffgen/ffgen/internal/atomicfile"
+)
+
+// A Dir is an output directory, as one run sees it.
+type Dir struct {
+	path   string
+	run    Run
+	own    map[string]string // path to digest, from the runs that this one replaces
+	others []entry
+}
+
+// Open reads what earlier runs left in a directory, which need not exist.
+func Open(path string, run Run) (*Dir, error) {
+	entries, err := readLedger(path)
+	d := &Dir{path: path, run: run, own: map[string]string{}}
+	for _, e := range entries {
+		if run.replaces(e.Run, path) {
+			maps.Copy(d.own, e.Files)
+		} else {
+			d.others = append(d.others, e)
+		}
+	}
+	return d, err
+}
+
+// Owns reports whether a file is, unedited, the work of this run's predecessors and of no other run.
+func (d *Dir) Owns(file string) bool {
+	content, err := os.ReadFile(filepath.Join(d.path, file))
+	return err == nil && d.own[file] == Digest(content) && d.sharedDigest(file) == ""
+}
+
+func (d *Dir) sharedDigest(file string) string {
+	for _, e := range d.others {
+		if digest, listed := e.Files[file]; listed {
+			return digest
+		}
+	}
+	return ""
+}
+
+// An Update is what must be done to a directory. Making one changes nothing.
+type Update struct {
+	// Stale describes each file that is missing, out of date or left over.
+	Stale []string
+	// Notes tells of edited files that Apply replaces or keeps.
+	Notes []string
+
+	dir    string
+	write  []backend.File
+	remove []string
+}
+
+// Plan compares the directory with the files that it should hold. Unless forced,
+// it refuses to replace a file that ffgen did not write.
+func (d *Dir) Plan(files []backend.File, force bool) (*Update, error) {
+	u := &Update{dir: d.path}
+	written := map[string]string{}
+	wanted := map[string]bool{}
+	var refusals []error
+	for _, file := range files {
+		if !filepath.IsLocal(file.Path) || wanted[file.Path] {
+			return nil, fmt.Errorf("cannot generate %q: it is outside the output directory, or is generated twice", file.Path)
+		}
+		wanted[file.Path] = true
+		digest := Digest(file.Content)
+		if ours, err := d.planFile(u, file, digest, force); err != nil {
+			refusals = append(refusals, err)
+		} else if ours {
+			written[file.Path] = digest
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(d.own)) {
+		if !wanted[file] && d.sharedDigest(file) == "" {
+			refusals = append(refusals, d.planRemoval(u, file))
+		}
+	}
+	return u, errors.Join(append(refusals, d.planLedger(u, written))...)
+}
+
+// planFile reports whether the file counts as written by ffgen. One that has no notice
+// and was already there, as it should be, does not: it is somebody's source.
+func (d *Dir) planFile(u *Update, file backend.File, digest string, force bool) (ours bool, err error) {
+	name := filepath.Join(d.path, file.Path)
+	recorded := d.own[file.Path]
+	if recorded == "" {
+		recorded = d.sharedDigest(file.Path)
+	}
+	existing, err := os.ReadFile(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		u.Stale = append(u.Stale, name+" is missing")
+		u.write = append(u.write, file)
+		return true, nil
+	case err != nil:
+		return false, err
+	case bytes.Equal(existing, file.Content) || Digest(existing) == digest:
+		return recorded != "" || hasNotice(existing), nil
+	}
+	u.Stale = append(u.Stale, name+" is out of date")
+	switch edited := Digest(existing) != recorded; {
+	case !edited, recorded == "" && hasNotice(existing):
+	case force, hasNotice(existing):
+		u.Notes = append(u.Notes, name+" had been edited, and is replaced")
+	case recorded == digest:
+		u.Notes = append(u.Notes, name+" has been edited, and is kept; --force replaces it")
+		return true, nil
+	default:
+		return false, fmt.Errorf("%s was written or edited by someone else; move it away, or replace it with --force", name)
+	}
+	u.write = append(u.write, file)
+	return true, nil
+}
+
+func (d *Dir) planRemoval(u *Update, file string) error {
+	name := filepath.Join(d.path, file)
+	existing, err := os.ReadFile(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return err
+	case Digest(existing) == d.own[file]:
+		u.Stale = append(u.Stale, name+" is left over")
+		u.remove = append(u.remove, file)
+	default:
+		u.Notes = append(u.Notes, name+" is no longer generated, and is kept because it has been edited")
+	}
+	return nil
+}
+
+func (d *Dir) planLedger(u *Update, written map[string]string) error {
+	for _, e := range d.others {
+		for file := range e.Files {
+			if digest, shared := written[file]; shared {
+				e.Files[file] = digest
+			}
+		}
+	}
+	text, err := formatLedger(append(slices.Clone(d.others), entry{d.run, written}))
+	if existing, _ := os.ReadFile(filepath.Join(d.path, LedgerName)); Digest(existing) != Digest(text) {
+		u.write = append(u.write, backend.File{Path: LedgerName, Content: text})
+	}
+	return err
+}
+
+var noticeOpening, _, _ = strings.Cut(backend.Notice("\n"), "\n")
+
+// hasNotice reports whether a file opens by saying that ffgen generated it. A line or two,
+// such as an XML declaration, may come first.
+func hasNotice(content []byte) bool {
+	lines := bytes.SplitN(content, []byte("\n"), 4)
+	return slices.ContainsFunc(lines[:min(len(lines), 3)], func(line []byte) bool {
+		return bytes.Contains(line, []byte(noticeOpening))
+	})
+}
+
+// Apply carries out the update. It removes first, in case the file system ignores letter case.
+func (u *Update) Apply() error {
+	for _, file := range u.remove {
+		if err := os.Remove(filepath.Join(u.dir, file)); err != nil {
+			return err
+		}
+		for dir := filepath.Dir(file); dir != "." && removeIfEmpty(filepath.Join(u.dir, dir)); {
+			dir = filepath.Dir(dir)
+		}
+	}
+	for _, file := range u.write {
+		if err := replace(filepath.Join(u.dir, file.Path), file.Content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func removeIfEmpty(dir string) bool {
+	info, err := os.Lstat(dir)
+	return err == nil && info.IsDir() && os.Remove(dir) == nil
+}
+
+func replace(name string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	return atomicfile.Write(name, content)
+}
