@@ -28,7 +28,7 @@ func Parse(name string, src []byte, errs *diag.List) *File {
 	for p.tok.kind != endOfFile {
 		p.current = ""
 		if from := p.tok.pos; !p.attempt(p.definition) {
-			for p.tok.kind != endOfFile && (p.tok.pos == from || !p.atDefinition()) {
+			for p.tok.kind != endOfFile && (p.tok.pos == from || !p.atDefinition() && !p.atMisspeltDefinition()) {
 				p.advance()
 			}
 		}
@@ -121,6 +121,10 @@ func (p *parser) atDefinition() bool {
 	return p.tok.kind == identifier && slices.Contains(topKeywords, p.tok.text) && !next.startsLine &&
 		(next.kind == identifier || next.kind == literal || next.is("*")) &&
 		(p.tok.startsLine || p.open <= 0 || p.ahead[1].is("{"))
+}
+
+func (p *parser) atMisspeltDefinition() bool {
+	return p.tok.startsLine && p.open <= 0 && p.ahead[0].kind == identifier && p.ahead[1].is("{") && !p.tok.is("extends")
 }
 
 // members reads a list in braces. After a mistake it goes on with the next member.
