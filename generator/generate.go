@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/ffgen/ffgen/generator/backend"
-	"github.com/ffgen/ffgen/generator/diag"
 	"github.com/ffgen/ffgen/generator/model"
 	"github.com/ffgen/ffgen/generator/plan"
+	"github.com/ffgen/ffgen/internal/suggest"
 )
 
 // Languages returns the names of the languages that can be generated, sorted.
@@ -19,7 +19,7 @@ func Languages() []string { return slices.Sorted(maps.Keys(printers)) }
 // CheckLanguage refuses a name that is not among [Languages].
 func CheckLanguage(name string) error {
 	if printers[name] == nil {
-		return fmt.Errorf("unknown language %q (choose from %s)%s", name, strings.Join(Languages(), ", "), diag.DidYouMean(name, Languages()))
+		return fmt.Errorf("unknown language %q (choose from %s)%s", name, strings.Join(Languages(), ", "), suggest.DidYouMean(name, Languages()))
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/ffgen/ffgen/generator/diag"
 	"github.com/ffgen/ffgen/generator/model"
 	"github.com/ffgen/ffgen/generator/syntax"
+	"github.com/ffgen/ffgen/internal/suggest"
 )
 
 // A Source is a parsed file whose includes have been found.
@@ -67,7 +68,7 @@ func (c *checker) didYouMean(word string, candidates iter.Seq[string]) string {
 	if !c.helps() {
 		return ""
 	}
-	return diag.DidYouMean(word, slices.Collect(candidates))
+	return suggest.DidYouMean(word, slices.Collect(candidates))
 }
 
 // check runs the passes. Each needs only the ones before it, so definitions may come in any order.

@@ -3,7 +3,7 @@ package syntax
 import (
 	"strings"
 
-	"github.com/ffgen/ffgen/generator/diag"
+	"github.com/ffgen/ffgen/internal/suggest"
 )
 
 func (p *parser) definition() {
@@ -154,7 +154,7 @@ var requiredness = []string{"required", "optional"}
 func (p *parser) atMisspeltRequiredness() bool {
 	third := p.ahead[1]
 	return p.ahead[0].kind == identifier && !third.startsLine && (third.kind == identifier || third.is("<")) &&
-		p.tok.text == strings.ToLower(p.tok.text) && diag.Suggest(p.tok.text, requiredness) != ""
+		p.tok.text == strings.ToLower(p.tok.text) && suggest.Nearest(p.tok.text, requiredness) != ""
 }
 
 func (p *parser) fields(open, end string, depth int) (fields []*Field) {

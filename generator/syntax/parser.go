@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/ffgen/ffgen/generator/diag"
+	"github.com/ffgen/ffgen/internal/suggest"
 )
 
 // Parse reads the Thrift source of the named file. It reports every mistake to errs,
@@ -70,7 +71,7 @@ func (p *parser) attempt(rule func()) (ok bool) {
 func (p *parser) expected(what string, keywords ...string) {
 	explained := p.tok.kind == invalid || p.tok.kind == endOfFile && p.previous == invalid
 	if !explained {
-		p.errs.Errorf(p.tok.pos, "expected %s, found %s%s", what, p.tok, diag.DidYouMean(p.tok.text, keywords))
+		p.errs.Errorf(p.tok.pos, "expected %s, found %s%s", what, p.tok, suggest.DidYouMean(p.tok.text, keywords))
 	}
 	panic(abandon{})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ffgen/ffgen/internal/printable"
 	"github.com/ffgen/ffgen/internal/version"
 )
 
@@ -41,7 +42,7 @@ func Run(root *cobra.Command) int {
 	case errors.Is(err, ErrReported):
 		return exitFailed
 	}
-	fmt.Fprintf(os.Stderr, "%s: %s\n", command.CommandPath(), printableLines(err.Error()))
+	fmt.Fprintf(os.Stderr, "%s: %s\n", command.CommandPath(), printable.Lines(err.Error()))
 	if _, usage := errors.AsType[usageError](err); running && !usage {
 		return exitFailed
 	}
@@ -63,5 +64,5 @@ func onRun(command *cobra.Command, started func()) {
 
 // Warnf prints a line on standard error, with any control characters in it escaped.
 func Warnf(command *cobra.Command, format string, args ...any) {
-	fmt.Fprintf(command.ErrOrStderr(), "%s: %s\n", command.CommandPath(), Printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintf(command.ErrOrStderr(), "%s: %s\n", command.CommandPath(), printable.String(fmt.Sprintf(format, args...)))
 }

@@ -1,12 +1,13 @@
-package diag
+// Package suggest finds the name that a misspelt one was meant to be.
+package suggest
 
 import (
 	"fmt"
 	"strings"
 )
 
-// Suggest returns the candidate that word is probably a misspelling of, or "".
-func Suggest(word string, candidates []string) string {
+// Nearest returns the candidate that word is probably a misspelling of, or "".
+func Nearest(word string, candidates []string) string {
 	const longestName = 200
 	if len(word) > longestName {
 		return ""
@@ -27,7 +28,7 @@ func Suggest(word string, candidates []string) string {
 
 // DidYouMean returns the suggestion for word as the end of a message, or "".
 func DidYouMean(word string, candidates []string) string {
-	if near := Suggest(word, candidates); near != "" {
+	if near := Nearest(word, candidates); near != "" {
 		return fmt.Sprintf("; did you mean %q?", near)
 	}
 	return ""
