@@ -2,11 +2,12 @@ package generator
 
 import (
 	"github.com/ffgen/ffgen/generator/backend"
+	"github.com/ffgen/ffgen/generator/golang"
 )
 
 // printers holds each language under its name on the command line: go, python, java or dotnet.
 var printers = map[string]backend.Printer{
-	// go
+	"go": golang.Print,
 
 	// python
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ffgen/ffgen/generator/diag"
 	"github.com/ffgen/ffgen/generator/model"
+	"github.com/ffgen/ffgen/generator/wirespec"
 	"github.com/ffgen/ffgen/idl"
 )
 
@@ -27,7 +28,7 @@ func LoadSDKFrom(fsys fs.FS) (*model.Program, error) {
 	}
 	var errs diag.List
 	errs.AddSource(idl.WireSpec, string(spec))
-	// program.Records, program.Lengths = wirespec.Parse(idl.WireSpec, spec, &errs)
+	program.Records, program.Lengths = wirespec.Parse(idl.WireSpec, spec, &errs)
 	if err := errs.Err(); err != nil {
 		return nil, err
 	}

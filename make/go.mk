@@ -6,3 +6,12 @@ lint-go:
 
 test-go:
 	go test ./...
+
+GENERATE += generate-go
+TEST += fresh-go
+
+generate-go:
+	$(FFGEN) generate --lang go --out runtime/go/flowfile
+
+fresh-go:
+	$(FFGEN) generate --lang go --out runtime/go/flowfile --check

@@ -1,0 +1,91 @@
+package golang
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/ffgen/ffgen/generator/model"
+)
+
+func (p *printer) equal(s *model.Struct) {
+	all := jen.True()
+	for i, f := range s.Fields {
+		if i == 0 {
+			all = p.equalFields(f)
+		} else {
+			all.Op("&&").Line().Add(p.equalFields(f))
+		}
+	}
+	p.declare("Equal reports whether both hold the same values.",
+		p.method(s, "Equal").Params(jen.Id("other").Op("*").Add(p.id(s))).Bool().Block(
+			jen.If(jen.Id("v == nil || other == nil")).Block(jen.Return(jen.Id("v == other"))),
+			jen.Return(all)))
+}
+
+func (p *printer) equalFields(f *model.Field) *jen.Statement {
+	a, b := "v."+p.ids[f], "other."+p.ids[f]
+	switch {
+	case f.Type.Kind == model.StructRef:
+		return call(a, "Equal", jen.Id(b))
+	case isPointer(f):
+		return wire("EqualOptional").Call(jen.Id(a), jen.Id(b), p.equalFunc(f.Type))
+	case f.MayBeUnset():
+		return jen.Id("(" + a + " == nil) == (" + b + " == nil) &&").Add(p.equalValues(f.Type, a, b))
+	default:
+		return p.equalValues(f.Type, a, b)
+	}
+}
+
+// hasOperator reports whether == compares values of the type rightly.
+func hasOperator(t *model.Type) bool {
+	return isMapKey(t) && t.Kind != model.Double && t.Kind != model.Binary
+}
+
+// equalValues compares two variables of the type's goType.
+func (p *printer) equalValues(t *model.Type, a, b string) *jen.Statement {
+	both := func(function *jen.Statement, more ...jen.Code) *jen.Statement {
+		return function.Call(append([]jen.Code{jen.Id(a), jen.Id(b)}, more...)...)
+	}
+	library := "maps"
+	switch {
+	case hasOperator(t):
+		return jen.Id(a + " == " + b)
+	case t.Kind == model.Attributes:
+		return call(a, "Equal", jen.Id(b))
+	case !t.Kind.IsContainer():
+		return both(p.equalFunc(t))
+	case t.Kind == model.List:
+		library = "slices"
+	case t.Kind == model.Set && !isGoMap(t):
+		return call(a, "Equal", jen.Id(b), p.equalFunc(t.Elem))
+	case t.Kind == model.Set && t.Elem.Kind == model.Double:
+		return both(wire("EqualByDouble"), wire("Equal"))
+	case t.Kind == model.Set:
+		return both(jen.Qual("maps", "Equal"))
+	case !isGoMap(t):
+		return call(a, "Equal", jen.Id(b), p.equalFunc(t.Key), p.equalFunc(t.Elem))
+	case t.Key.Kind == model.Double:
+		return both(wire("EqualByDouble"), p.equalFunc(t.Elem))
+	}
+	if hasOperator(t.Elem) {
+		return both(jen.Qual(library, "Equal"))
+	}
+	return both(jen.Qual(library, "EqualFunc"), p.equalFunc(t.Elem))
+}
+
+// equalFunc is a function that compares two values of the type's goType.
+func (p *printer) equalFunc(t *model.Type) *jen.Statement {
+	switch t.Kind {
+	case model.Double:
+		return wire("EqualDouble")
+	case model.Binary:
+		return jen.Qual("bytes", "Equal")
+	case model.StructRef:
+		return wire("EqualStruct").Types(p.goType(t))
+	case model.Attributes:
+		return wire("Attributes").Dot("Equal")
+	case model.List, model.Set, model.Map:
+		return jen.Func().Params(jen.Id("a"), jen.Id("b").Add(p.goType(t))).Bool().Values(jen.Return(p.equalValues(t, "a", "b")))
+	default:
+		return wire("Equal")
+	}
+}

@@ -1,0 +1,163 @@
+// Package golang prints a plan as Go.
+package golang
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/ffgen/ffgen/generator/backend"
+	"github.com/ffgen/ffgen/generator/plan"
+	"github.com/ffgen/ffgen/idl"
+	"github.com/ffgen/ffgen/internal/version"
+	"github.com/ffgen/ffgen/runtime"
+)
+
+const (
+	module       = "github.com/ffgen/ffgen"
+	wirePath     = module + "/runtime/go/wire"
+	flowfilePath = module + "/runtime/go/flowfile"
+	rpcPath      = module + "/runtime/go/rpc"
+	apachePath   = module + "/runtime/go/apache"
+	thriftPath   = "github.com/apache/thrift/lib/go/thrift"
+)
+
+// Print is the [backend.Printer] of Go.
+func Print(program *plan.Program, options backend.Options) []backend.File {
+	n := newNaming(program, options)
+	var jobs []job
+	for _, f := range program.Files {
+		pkg, source := n.packages[f.File], f.Name+".thrift"
+		add := func(suffix string, print func(*printer)) {
+			jobs = append(jobs, job{pkg, f, n.stems[f.File] + suffix, source, print})
+		}
+		add("", (*printer).definitions)
+		if len(f.Structs) > 0 {
+			for i, protocol := range plan.Protocols {
+				add("."+strings.ToLower(string(protocol)), func(p *printer) { p.codecs(i) })
+			}
+		}
+		if len(f.Services) > 0 {
+			add(".services", (*printer).services)
+		}
+	}
+	if len(program.Records) > 0 {
+		jobs = append(jobs, job{n.main, nil, "records", idl.WireSpec, (*printer).records})
+	}
+
+	// Formatting takes most of the time, so each file has its own goroutine.
+	files := make([]backend.File, len(jobs))
+	var wait sync.WaitGroup
+	for i, j := range jobs {
+		wait.Go(func() { files[i] = j.run(n) })
+	}
+	wait.Wait()
+	if options.SDK {
+		files = append(files, backend.HandWritten(support("go/flowfile", ""))...)
+	}
+	if options.GoImportPath == "" {
+		files = append(files, ownModule(n.main.path, options)...)
+	}
+	return files
+}
+
+// A job prints one file.
+type job struct {
+	pkg          *goPackage
+	file         *plan.File // nil for the wire spec
+	stem, source string
+	print        func(*printer)
+}
+
+func (j job) run(n *naming) backend.File {
+	out := jen.NewFilePathName(j.pkg.path, j.pkg.name)
+	out.HeaderComment("// " + commentText(backend.Notice(strings.ReplaceAll(j.source, "\n", " "))))
+	for _, importPath := range []string{wirePath, flowfilePath, rpcPath, apachePath, thriftPath} {
+		out.ImportName(importPath, path.Base(importPath))
+	}
+	for _, pkg := range n.packages {
+		out.ImportName(pkg.path, pkg.name)
+	}
+	j.print(&printer{naming: n, out: out, pkg: j.pkg, file: j.file})
+	var text bytes.Buffer
+	if err := out.Render(&text); err != nil {
+		panic(err)
+	}
+	return backend.File{Path: path.Join(j.pkg.dir, j.stem+".gen.go"), Content: text.Bytes()}
+}
+
+// A printer adds declarations to one file.
+type printer struct {
+	*naming
+	out  *jen.File
+	pkg  *goPackage
+	file *plan.File
+}
+
+// declare adds a declaration under its comment, if it has one.
+func (p *printer) declare(doc string, declaration jen.Code) {
+	p.out.Add(documented(doc, declaration)).Line()
+}
+
+// documented keeps any text a comment: the space after each // also rules out a compiler directive.
+func documented(doc string, declaration jen.Code) *jen.Statement {
+	s := &jen.Statement{}
+	for line := range strings.Lines(commentText(doc)) {
+		line = strings.TrimRightFunc(line, unicode.IsSpace)
+		if strings.HasPrefix(strings.TrimSpace(line), "+build") {
+			line = "`" + line + "`"
+		}
+		s.Comment("// " + line).Line()
+	}
+	return s.Add(declaration)
+}
+
+// commentText drops the characters that Go source may not hold.
+func commentText(text string) string {
+	return strings.Map(func(c rune) rune {
+		if c == '\ufeff' || unicode.IsControl(c) && c != '\n' && c != '\t' {
+			return -1
+		}
+		return c
+	}, text)
+}
+
+// support returns the source of part of the runtime, moved below a directory.
+func support(from, to string) []backend.File {
+	var files []backend.File
+	for _, f := range backend.Embedded(runtime.Source, from) {
+		if !strings.HasSuffix(f.Path, "_test.go") {
+			files = append(files, backend.File{Path: path.Join(to, f.Path), Content: f.Content})
+		}
+	}
+	return files
+}
+
+// ownModule makes the output build where it is, outside any module.
+func ownModule(name string, options backend.Options) []backend.File {
+	const carried = "third_party/ffgen"
+	manifest := fmt.Sprintf("module %s\n\ngo 1.26.0\n\nrequire %s v%s\n", name, module, version.Number)
+	if options.InstalledSDK {
+		return []backend.File{{Path: "go.mod", Content: []byte(manifest)}}
+	}
+	return append(support("go", carried+"/runtime/go"),
+		backend.File{Path: "go.mod", Content: fmt.Appendf(nil, "%s\nreplace %s => ./%s\n", manifest, module, carried)},
+		backend.File{Path: carried + "/go.mod", Content: fmt.Appendf(nil, "module %s\n\ngo 1.26.0\n", module)})
+}
+
+func wire(name string) *jen.Statement { return jen.Qual(wirePath, name) }
+
+// call prints receiver.method(args).
+func call(receiver, method string, args ...jen.Code) *jen.Statement {
+	return jen.Id(receiver).Dot(method).Call(args...)
+}
+
+// onLines prints a list with each item on a line of its own.
+func onLines(open, end string, items []jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Open: open, Close: end, Separator: ",", Multi: true}, items...)
+}

@@ -1,0 +1,202 @@
+package golang
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/ffgen/ffgen/generator/backend"
+	"github.com/ffgen/ffgen/generator/model"
+	"github.com/ffgen/ffgen/generator/names"
+	"github.com/ffgen/ffgen/generator/plan"
+)
+
+// naming settles every identifier before anything is printed.
+type naming struct {
+	program  *plan.Program
+	options  backend.Options
+	main     *goPackage
+	packages map[*model.File]*goPackage
+	stems    map[*model.File]string
+	// ids is keyed by a pointer into the model or the plan, or by a companion of one.
+	ids map[any]string
+}
+
+// A companion is a declaration that exists for the sake of another.
+type companion struct {
+	of   any
+	role role
+}
+
+type role int
+
+const (
+	constructor role = iota // of a struct
+	fieldTable              // of a struct
+	getter                  // of a field
+	parameter               // of a field that is an argument
+	parser                  // of an enum
+	client                  // of a service
+	newClient               // of a service
+	newService              // of a service
+)
+
+var initialisms = strings.Fields(`ACL API ASCII CPU CSS DB DNS EOF GUID HTML HTTP HTTPS ID IDL IO IP JSON QPS RAM RPC
+	SLA SMTP SQL SSH TCP TLS TTL UDP UI UID URI URL UTF8 UUID VM XML`)
+
+// exported returns a name such as TraceID.
+func exported(name string) string {
+	var b strings.Builder
+	for _, word := range names.Words(name) {
+		upper := strings.ToUpper(word)
+		switch singular := strings.TrimSuffix(upper, "S"); {
+		case slices.Contains(initialisms, upper):
+			b.WriteString(upper)
+		case slices.Contains(initialisms, singular):
+			b.WriteString(singular + "s")
+		default:
+			b.WriteString(names.Title(word))
+		}
+	}
+	return b.String()
+}
+
+// unexported returns a name such as traceID.
+func unexported(name string) string {
+	first := names.Words(name)[0]
+	return strings.ToLower(first) + exported(name)[len(first):]
+}
+
+func typeName(name string) string {
+	if names.TypeName(name) == name {
+		return name
+	}
+	return exported(name)
+}
+
+func newNaming(program *plan.Program, options backend.Options) *naming {
+	n := &naming{
+		program: program, options: options,
+		packages: map[*model.File]*goPackage{}, stems: map[*model.File]string{}, ids: map[any]string{},
+	}
+	n.assignPackages()
+	// Types choose first, since users write their names most.
+	for _, f := range program.Files {
+		n.nameTypes(f.File)
+	}
+	for _, f := range program.Files {
+		n.nameTheRest(f)
+	}
+	return n
+}
+
+func (n *naming) nameTypes(f *model.File) {
+	scope := &n.packages[f].scope
+	for _, s := range f.Structs {
+		n.ids[s] = scope.Claim(typeName(s.CodeName()))
+	}
+	for _, e := range f.Enums {
+		n.ids[e] = scope.Claim(typeName(e.CodeName()))
+	}
+	for _, s := range f.Services {
+		n.ids[s] = scope.Claim(typeName(s.CodeName()))
+	}
+	for _, t := range f.Typedefs {
+		n.ids[t] = scope.Claim(typeName(t.CodeName()))
+	}
+}
+
+func (n *naming) nameTheRest(f *plan.File) {
+	scope := &n.packages[f.File].scope
+	for _, c := range f.Constants {
+		n.ids[c] = scope.Claim(exported(c.CodeName()))
+	}
+	for _, e := range f.Enums {
+		for _, m := range e.Members {
+			n.ids[m] = scope.Claim(n.ids[e] + strings.TrimPrefix(exported("x_"+m.CodeName()), "X"))
+		}
+		n.ids[companion{e, parser}] = scope.Claim("Parse" + n.ids[e])
+	}
+	for _, s := range f.Services {
+		n.ids[companion{s, client}] = scope.Claim(n.ids[s] + "Client")
+		n.ids[companion{s, newClient}] = scope.Claim("New" + n.ids[s] + "Client")
+		n.ids[companion{s, newService}] = scope.Claim("New" + n.ids[s] + "Service")
+	}
+	for _, s := range f.Structs {
+		n.nameStruct(s.Struct, scope)
+	}
+	for _, s := range f.Services {
+		n.nameFunctions(s)
+	}
+	// The file's name keeps these apart from those of another run into the same package.
+	for _, c := range f.Containers {
+		n.ids[c] = scope.Claim(exported(f.Name)+c.Name, func(name string) string { return "write" + name })
+	}
+}
+
+func isInternal(s *model.Struct) bool { return s.Kind == model.Arguments || s.Kind == model.Result }
+
+func (n *naming) nameStruct(s *model.Struct, scope *names.Scope) {
+	prefix := "New"
+	if isInternal(s) {
+		n.ids[s], prefix = scope.Claim(unexported(s.Name)), "new"
+	}
+	title := strings.ToUpper(n.ids[s][:1]) + n.ids[s][1:]
+	n.ids[companion{s, fieldTable}] = scope.Claim("fieldsOf" + title)
+	if slices.ContainsFunc(s.Fields, startsSet) {
+		n.ids[companion{s, constructor}] = scope.Claim(prefix + title)
+	}
+
+	var members names.Scope
+	members.Reserve("String", "Equal", "AppendThrift", "UnmarshalThrift", "BorrowThrift", "WriteThrift", "ReadThrift")
+	if s.Kind == model.Exception {
+		members.Reserve("Error")
+	}
+	if s.Binding != nil {
+		members.Reserve("ToFlowFile", "FromFlowFile", "ToRecord", "FromRecord")
+	}
+	if n.options.GoApache {
+		members.Reserve("Read", "Write", "ApacheField")
+	}
+	for _, f := range s.Fields {
+		n.ids[f] = members.Claim(exported(f.CodeName()))
+	}
+	for _, f := range s.Fields {
+		if hasGetter(f) {
+			n.ids[companion{f, getter}] = members.Claim("Get" + n.ids[f])
+		}
+	}
+}
+
+func (n *naming) nameFunctions(s *model.Service) {
+	var methods names.Scope
+	for base := s.Extends; base != nil; base = base.Extends {
+		methods.Reserve(n.ids[companion{base, client}])
+		for _, f := range base.Functions {
+			methods.Reserve(n.ids[f])
+		}
+	}
+	for _, f := range s.Functions {
+		n.ids[f] = methods.Claim(exported(f.CodeName()))
+		var parameters names.Scope
+		parameters.Reserve(n.ids[f.Arguments], n.ids[f.Result])
+		for _, pkg := range n.packages {
+			parameters.Reserve(pkg.name)
+		}
+		for _, arg := range f.Arguments.Fields {
+			name := unexported(arg.CodeName())
+			if !isFreeParameter(name) {
+				name += "Arg"
+			}
+			n.ids[companion{arg, parameter}] = parameters.Claim(name)
+		}
+	}
+}
+
+// qualified refers to a declaration of the given file from any package.
+func (n *naming) qualified(f *model.File, id any) *jen.Statement {
+	return jen.Qual(n.packages[f].path, n.ids[id])
+}
+
+func (n *naming) id(of any) *jen.Statement { return jen.Id(n.ids[of]) }
