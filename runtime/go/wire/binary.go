@@ -32,12 +32,12 @@ func (r *Reader) BinaryString() string { return r.text(int64(r.I32())) }
 func (r *Reader) BinaryBytes() []byte { return r.bytes(int64(r.I32())) }
 
 // BinaryList reads the header of a list or set, and returns the count.
-func (r *Reader) BinaryList(elem byte, leastSize int) int {
+func (r *Reader) BinaryList(elem byte, leastSize int) int64 {
 	return r.expect(r.binaryHeader(false), 0, elem, leastSize)
 }
 
 // BinaryMap reads the header of a map, and returns the count.
-func (r *Reader) BinaryMap(key, elem byte, leastSize int) int {
+func (r *Reader) BinaryMap(key, elem byte, leastSize int) int64 {
 	return r.expect(r.binaryHeader(true), key, elem, leastSize)
 }
 
@@ -73,7 +73,7 @@ func (w *Writer) BinaryString(b []byte, v string) []byte {
 
 // BinaryBytes appends a length and bytes.
 func (w *Writer) BinaryBytes(b, v []byte) []byte {
-	if !w.fits(len(v)) {
+	if !w.Fits(len(v)) {
 		return b
 	}
 	return append(w.U32(b, uint32(len(v))), v...)

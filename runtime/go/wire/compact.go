@@ -91,12 +91,12 @@ func (r *Reader) CompactString() string { return r.text(int64(r.Varint())) }
 func (r *Reader) CompactBytes() []byte { return r.bytes(int64(r.Varint())) }
 
 // CompactList reads the header of a list or set, and returns the count.
-func (r *Reader) CompactList(elem byte, leastSize int) int {
+func (r *Reader) CompactList(elem byte, leastSize int) int64 {
 	return r.expect(r.compactHeader(false), 0, elem, leastSize)
 }
 
 // CompactMap reads the header of a map, and returns the count.
-func (r *Reader) CompactMap(key, elem byte, leastSize int) int {
+func (r *Reader) CompactMap(key, elem byte, leastSize int) int64 {
 	return r.expect(r.compactHeader(true), key, elem, leastSize)
 }
 
@@ -165,7 +165,7 @@ func (w *Writer) CompactString(b []byte, v string) []byte {
 
 // CompactBytes appends a length and bytes.
 func (w *Writer) CompactBytes(b, v []byte) []byte {
-	if !w.fits(len(v)) {
+	if !w.Fits(len(v)) {
 		return b
 	}
 	return append(w.Varint(b, int32(len(v))), v...)

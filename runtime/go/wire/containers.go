@@ -32,9 +32,9 @@ func (Set[T]) unordered()    {}
 func (Map[K, V]) unordered() {}
 
 // Room returns the capacity to start with for a declared number of elements of type T.
-func Room[T any](count int) int {
+func Room[T any](count int64) int {
 	var element T
-	return min(count, mostAhead, mostBytesAhead/int(unsafe.Sizeof(element)+1)+1)
+	return min(int(count), mostAhead, mostBytesAhead/int(unsafe.Sizeof(element)+1)+1)
 }
 
 // Distinct drops repeated members, and reuses the set's storage.

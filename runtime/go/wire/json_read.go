@@ -268,12 +268,12 @@ func (r *Reader) JSONField(previous int) int {
 }
 
 // JSONList reads the start of a list or set, and returns the count.
-func (r *Reader) JSONList(elem byte, leastSize int) int {
+func (r *Reader) JSONList(elem byte, leastSize int) int64 {
 	return r.expect(r.jsonHeader(false), 0, elem, leastSize)
 }
 
 // JSONMap reads the start of a map, and returns the count.
-func (r *Reader) JSONMap(key, elem byte, leastSize int) int {
+func (r *Reader) JSONMap(key, elem byte, leastSize int) int64 {
 	return r.expect(r.jsonHeader(true), key, elem, leastSize)
 }
 

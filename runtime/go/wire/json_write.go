@@ -42,7 +42,7 @@ func (*Writer) JSONDoubleKey(b []byte, v float64) []byte {
 
 // JSONBytes appends a string of base64.
 func (w *Writer) JSONBytes(b, v []byte) []byte {
-	if !w.fits(len(v)) {
+	if !w.Fits(len(v)) {
 		return b
 	}
 	return append(base64.StdEncoding.AppendEncode(append(b, '"'), v), '"')

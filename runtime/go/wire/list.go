@@ -30,7 +30,7 @@ func (r *Reader) yieldStructs(yield func(int) bool) bool {
 		r.sized(h.count)
 	}
 	// All protocols give structs the same code.
-	for i := range r.expect(h, 0, byte(TypeStruct), 0) {
+	for i := range int(r.expect(h, 0, byte(TypeStruct), 0)) {
 		r.BeginMessage()
 		if r.punctuation(','); !r.Failed() && !yield(i) {
 			return false

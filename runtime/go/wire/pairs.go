@@ -37,8 +37,8 @@ func (s *PairScan) spans() []span {
 	return s.rest
 }
 
-// AttributeCount checks a count against the limit. It returns the count, or 0 after an error.
-func (r *Reader) AttributeCount(count int64) int {
+// attributeCount checks a count against the limit. It returns the count, or 0 after an error.
+func (r *Reader) attributeCount(count int64) int {
 	if count > int64(r.Limits.attributes()) {
 		r.Fail(TooLarge, fmt.Sprintf("there are %d attributes, and the limit is %d", count, r.Limits.attributes()))
 	}
@@ -48,9 +48,14 @@ func (r *Reader) AttributeCount(count int64) int {
 	return int(count)
 }
 
+// BeginAttributes empties a for attributes that are read one by one.
+func (r *Reader) BeginAttributes(a *Attributes, count int64) {
+	*a = Attributes{pairs: make([]pair, 0, Room[pair](int64(r.attributeCount(count))))}
+}
+
 // BeginPairs starts on a block of attributes.
 func (r *Reader) BeginPairs(s *PairScan, count int64) {
-	s.start, s.wanted = r.Offset(), 2*r.AttributeCount(count)
+	s.start, s.wanted = r.Offset(), 2*r.attributeCount(count)
 	if r.stream != nil {
 		r.stream.held = s.start
 	}

@@ -127,8 +127,8 @@ func (r *Reader) ReadRaw(p []byte, owed int64) int {
 func (r *Reader) Raw(n int64) []byte { return r.bytes(n) }
 
 // CopyRaw passes the next n bytes to w, and returns how many it passed. Large runs go straight
-// from the source, so that the kernel can move them. An error of w is returned and fails r too.
-func (r *Reader) CopyRaw(w io.Writer, n int64) (int64, error) {
+// from the source, so that the kernel can move them. An error of w fails r.
+func (r *Reader) CopyRaw(w io.Writer, n int64) int64 {
 	var done int64
 	for done < n && r.err == nil {
 		if r.pos == r.size && r.stream != nil && !r.stream.drained && n-done >= seekBytes {
@@ -150,7 +150,7 @@ func (r *Reader) CopyRaw(w io.Writer, n int64) (int64, error) {
 			r.stop(err)
 		}
 	}
-	return done, r.err
+	return done
 }
 
 // SkipRaw consumes the next n bytes, by seeking where it can.
@@ -165,7 +165,7 @@ func (r *Reader) SkipRaw(n int64) {
 		}
 	}
 	if n > 0 {
-		_, _ = r.CopyRaw(io.Discard, n) // r keeps the error
+		r.CopyRaw(io.Discard, n)
 	}
 }
 

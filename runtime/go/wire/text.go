@@ -9,6 +9,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 	"unsafe"
 )
 
@@ -103,6 +104,14 @@ func ParseEnumNumber[T ~int32](text, enum string) (T, error) {
 		return 0, fmt.Errorf("%.40q is not a member of %s", text, enum)
 	}
 	return v, nil
+}
+
+// ParseString checks that text is UTF-8.
+func ParseString(text string) (string, error) {
+	if !utf8.ValidString(text) {
+		return "", &Error{Kind: InvalidText, Message: notUTF8}
+	}
+	return text, nil
 }
 
 // ParseBool reads true or false, in any letter case.

@@ -64,14 +64,14 @@ type header struct {
 }
 
 // expect checks a header against the IDL and against the input that is left, and returns its count.
-func (r *Reader) expect(h header, key, elem byte, leastSize int) int {
+func (r *Reader) expect(h header, key, elem byte, leastSize int) int64 {
 	if h.count > 0 && (h.key != key || h.elem != elem) {
 		r.wrongElements(h, key, elem)
 	}
 	if n := h.count * int64(leastSize); (r.err != nil || uint64(n) > uint64(len(r.buf)-r.pos)) && !r.sized(n) {
 		return 0
 	}
-	return int(h.count)
+	return h.count
 }
 
 func (r *Reader) wrongElements(h header, key, elem byte) {

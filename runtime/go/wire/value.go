@@ -151,7 +151,7 @@ func (r *Reader) walkElements(v *Value, keep bool) {
 		}
 	}
 	n := r.expect(h, h.key, h.elem, 1)
-	for i := 0; i < n && r.err == nil; i++ {
+	for i := int64(0); i < n && r.err == nil; i++ {
 		if i > 0 || !isMap {
 			r.punctuation(',')
 		}

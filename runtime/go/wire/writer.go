@@ -66,8 +66,8 @@ func (w *Writer) Enter() bool {
 // Leave ends a level of nesting.
 func (w *Writer) Leave() { w.depth-- }
 
-// fits reports whether Thrift can write a length.
-func (w *Writer) fits(n int) bool {
+// Fits reports whether Thrift can write a length.
+func (w *Writer) Fits(n int) bool {
 	if n > math.MaxInt32 {
 		w.oversized(n)
 	}
@@ -83,7 +83,7 @@ func (w *Writer) isText(s string) bool {
 		w.Fail(InvalidText, notUTF8)
 		return false
 	}
-	return w.fits(len(s))
+	return w.Fits(len(s))
 }
 
 // CountSet returns how many of a union's members are set.

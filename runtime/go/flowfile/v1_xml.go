@@ -1,0 +1,125 @@
+package flowfile
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/ffgen/ffgen/runtime/go/wire"
+)
+
+const xmlOpening = `<?xml version="1.0" encoding="UTF-8"?><!DOCTYPE properties
+  SYSTEM "http://java.sun.com/dtd/properties.dtd">
+<properties>`
+
+func attributesToXML(attributes *Attributes) ([]byte, error) {
+	var w wire.Writer
+	w.CheckPairs(attributes, true)
+	document := bytes.NewBufferString(xmlOpening)
+	for key, value := range attributes.All() {
+		if strings.ContainsFunc(key, isBeyondV1) || strings.ContainsFunc(value, isBeyondV1) {
+			w.Fail(wire.InvalidValue, fmt.Sprintf("the attribute %.80q has a character that NiFi cannot read from V1; use V3", key))
+		}
+		// A bytes.Buffer takes every write.
+		document.WriteString("\n  <entry key=\"")
+		_ = xml.EscapeText(document, []byte(key))
+		document.WriteString(`">`)
+		_ = xml.EscapeText(document, []byte(value))
+		document.WriteString("</entry>")
+	}
+	document.WriteString("</properties>")
+	w.In("attributes")
+	return document.Bytes(), w.Err()
+}
+
+func isBeyondV1(c rune) bool { return c < ' ' && c != '\t' && c != '\n' && c != '\r' || c >= 0xfffe }
+
+func attributesFromXML(in *wire.Reader, document []byte, attributes *Attributes) {
+	if !utf8.Valid(document) {
+		in.Fail(wire.InvalidText, "the XML is not valid UTF-8")
+		return
+	}
+	var properties struct {
+		XMLName xml.Name `xml:"properties"`
+		Entries []struct {
+			Key   *string `xml:"key,attr"`
+			Value string  `xml:",chardata"`
+		} `xml:"entry"`
+	}
+	// The library neither fetches nor expands entities: a reference to one is a syntax error.
+	if err := xml.Unmarshal(shieldReferences(document), &properties); err != nil {
+		in.Fail(wire.Malformed, err.Error())
+		return
+	}
+	in.BeginAttributes(attributes, int64(len(properties.Entries)))
+	for _, entry := range properties.Entries {
+		if entry.Key == nil {
+			in.Fail(wire.Malformed, "an entry has no key")
+			return
+		}
+		key, keyErr := unshield(literalSpace.Replace(*entry.Key))
+		value, valueErr := unshield(entry.Value)
+		if err := errors.Join(keyErr, valueErr); err != nil {
+			in.Fail(wire.InvalidText, "a reference names half of a surrogate pair")
+			return
+		}
+		attributes.Set(key, value)
+	}
+}
+
+// literalSpace does what XML asks for the value of an attribute, and the library leaves out.
+var literalSpace = strings.NewReplacer("\t", " ", "\n", " ")
+
+// NiFi writes references to control characters, and Java to surrogates, which the library refuses or replaces.
+// So each passes through it as a shield and four hexadecimal digits. So does the shield itself.
+const shield = '\ufdd0'
+
+var shieldable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)<!\[CDATA\[.*?\]\]>|&#[0-9]+;|&#x[0-9a-fA-F]+;`)
+})
+
+func shieldReferences(document []byte) []byte {
+	shielded := func(c rune) []byte { return fmt.Appendf(nil, "%c%04x", shield, c) }
+	document = bytes.ReplaceAll(document, []byte(string(shield)), shielded(shield))
+	if !bytes.Contains(document, []byte("&#")) {
+		return document
+	}
+	return shieldable().ReplaceAllFunc(document, func(match []byte) []byte {
+		digits, base := string(match[2:len(match)-1]), 10
+		if hex, ok := strings.CutPrefix(digits, "x"); ok {
+			digits, base = hex, 16
+		}
+		code, err := strconv.ParseUint(digits, base, 16)
+		if c := rune(code); err == nil && (c > 0 && c < ' ' || c == shield || utf16.IsSurrogate(c)) {
+			return shielded(c)
+		}
+		return match
+	})
+}
+
+func unshield(text string) (string, error) {
+	if !strings.ContainsRune(text, shield) {
+		return text, nil
+	}
+	parts := strings.Split(text, string(shield))
+	units := utf16.Encode([]rune(parts[0]))
+	for _, part := range parts[1:] {
+		unit, err := strconv.ParseUint(part[:min(4, len(part))], 16, 16)
+		if err != nil {
+			return "", err
+		}
+		units = append(append(units, uint16(unit)), utf16.Encode([]rune(part[min(4, len(part)):]))...)
+	}
+	plain := string(utf16.Decode(units))
+	if strings.Count(plain, "\ufffd") != strings.Count(text, "\ufffd") {
+		return "", wire.InvalidText
+	}
+	return plain, nil
+}
