@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 )
 
@@ -16,8 +17,15 @@ type File struct {
 	target string // empty when the target is a device or a pipe, which is written directly
 }
 
+const tempPrefix, tempSuffix = ".ffgen-", ".partial"
+
+// IsTempName reports whether a base name could have come from [TempName].
+func IsTempName(name string) bool {
+	return strings.HasPrefix(name, tempPrefix) && strings.HasSuffix(name, tempSuffix)
+}
+
 // TempName returns a fresh, hidden name for a file that is not yet complete.
-func TempName() string { return ".ffgen-" + rand.Text()[:12] + ".partial" }
+func TempName() string { return tempPrefix + rand.Text()[:12] + tempSuffix }
 
 // Create starts a file that will have the given name, and the permissions of any file that has it now.
 // If the name is a symbolic link, the file that it points to is replaced.

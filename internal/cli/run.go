@@ -24,16 +24,20 @@ var ErrReported = errors.New("failed")
 
 type usageError struct{ error }
 
+// A failure is an error from a command itself, and not from cobra's reading of its arguments.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
 // Usagef returns the error for a wrong flag or argument, with which a command exits with 2.
 func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// Run executes a command tree and returns the exit code. An error from a RunE is a failure,
-// unless it comes from [Usagef]. Any error before that, in flags or arguments, is one of usage.
+// Run executes a command tree and returns the exit code. An error from a RunE or PreRunE is a failure,
+// unless it comes from [Usagef]. Any other, in flags or arguments, is one of usage.
 func Run(root *cobra.Command) int {
 	root.Version = version.Number
 	root.SilenceErrors, root.SilenceUsage = true, true
-	running := false
-	onRun(root, func() { running = true })
+	markFailures(root)
 
 	command, err := root.ExecuteC()
 	switch {
@@ -43,26 +47,32 @@ func Run(root *cobra.Command) int {
 		return exitFailed
 	}
 	fmt.Fprintf(os.Stderr, "%s: %s\n", command.CommandPath(), printable.Lines(err.Error()))
-	if _, usage := errors.AsType[usageError](err); running && !usage {
+	_, ran := errors.AsType[failure](err)
+	if _, usage := errors.AsType[usageError](err); ran && !usage {
 		return exitFailed
 	}
 	fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
 	return exitUsage
 }
 
-func onRun(command *cobra.Command, started func()) {
-	if run := command.RunE; run != nil {
-		command.RunE = func(command *cobra.Command, args []string) error {
-			started()
-			return run(command, args)
+func markFailures(command *cobra.Command) {
+	for _, step := range []*func(*cobra.Command, []string) error{&command.PreRunE, &command.RunE} {
+		if run := *step; run != nil {
+			*step = func(command *cobra.Command, args []string) error {
+				if err := run(command, args); err != nil {
+					return failure{err}
+				}
+				return nil
+			}
 		}
 	}
 	for _, child := range command.Commands() {
-		onRun(child, started)
+		markFailures(child)
 	}
 }
 
 // Warnf prints a line on standard error, with any control characters in it escaped.
 func Warnf(command *cobra.Command, format string, args ...any) {
+	clearProgress()
 	fmt.Fprintf(command.ErrOrStderr(), "%s: %s\n", command.CommandPath(), printable.String(fmt.Sprintf(format, args...)))
 }

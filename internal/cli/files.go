@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"github.com/ffgen/ffgen/internal/atomicfile"
+)
+
+// Open opens a file for reading. The name "-" is standard input.
+func Open(name string) (*os.File, error) {
+	if name == "-" {
+		return os.Stdin, nil
+	}
+	return os.Open(name)
+}
+
+// InFile says which input an error is about, unless the error names a file already.
+func InFile(name string, err error) error {
+	if _, named := errors.AsType[*fs.PathError](err); named || err == nil {
+		return err
+	}
+	if name == "-" {
+		name = "standard input"
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// IsTerminal reports whether w shows what is written to it.
+func IsTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// WriteTo calls write with standard output if name is empty or "-". Otherwise it calls it
+// with a file that replaces the named one only if write succeeds.
+func WriteTo(name string, write func(*os.File) error) error {
+	if name == "" || name == "-" {
+		return write(os.Stdout)
+	}
+	CleanUpOnSignal()
+	file, err := atomicfile.Create(name)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	if err := write(file.File); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
+// CleanUpOnSignal makes an interrupt remove unfinished files before it ends the program.
+func CleanUpOnSignal() {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-signals
+		atomicfile.RemoveUnfinished()
+		os.Exit(exitFailed)
+	}()
+}
