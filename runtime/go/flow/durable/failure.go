@@ -1,0 +1,75 @@
+package durable
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/ffgen/ffgen/runtime/go/flow/store"
+)
+
+// fail ends the store's work. Pebble's log is the truth from here on, and the next start replays it.
+func (s *Store) fail(cause error) {
+	s.failOnce.Do(func() {
+		s.failure = fmt.Errorf("%w: %w", store.ErrFailed, cause)
+		close(s.failed)
+	})
+}
+
+func (s *Store) hasFailed() bool {
+	select {
+	case <-s.failed:
+		return true
+	default:
+		return false
+	}
+}
+
+// recoverFailure catches the panics with which Pebble reports some failed writes.
+func (s *Store) recoverFailure() {
+	if cause := recover(); cause != nil {
+		s.fail(fmt.Errorf("%v", cause))
+	}
+}
+
+// guard runs a call into Pebble on a goroutine of its own, which a fatal error may leave stuck.
+func (s *Store) guard(call func() error) error {
+	if s.hasFailed() {
+		return s.failure
+	}
+	done := make(chan error, 1)
+	go func() {
+		defer s.recoverFailure()
+		done <- call()
+	}()
+	select {
+	case err := <-done:
+		return err
+	case <-s.failed:
+		return s.failure
+	}
+}
+
+// backgroundError slows Pebble down, since it repeats a failed flush or compaction at once.
+func (s *Store) backgroundError(err error) {
+	s.options.Logger.Warn("the store will try again", "error", err)
+	select {
+	case <-s.closing:
+		s.fail(err)
+		select {}
+	case <-time.After(time.Second):
+	}
+}
+
+type pebbleLogger struct{ store *Store }
+
+func (pebbleLogger) Infof(string, ...any) {}
+
+func (l pebbleLogger) Errorf(format string, args ...any) {
+	l.store.options.Logger.Error("store", "error", fmt.Sprintf(format, args...))
+}
+
+// Fatalf must not return, and must not end a program that merely embeds a flow, so it parks its goroutine.
+func (l pebbleLogger) Fatalf(format string, args ...any) {
+	l.store.fail(fmt.Errorf("%s", fmt.Sprintf(format, args...)))
+	select {}
+}

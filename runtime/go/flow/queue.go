@@ -1,0 +1,219 @@
+package flow
+
+import (
+	"cmp"
+	"container/heap"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ffgen/ffgen/runtime/go/flow/store"
+)
+
+const never = math.MaxInt64
+
+type tally struct{ count, bytes int64 }
+
+type position struct {
+	block uint64
+	index uint8
+}
+
+// A queue is the index of a connection's FlowFiles. The FlowFiles themselves are in the store.
+type queue struct {
+	name         string
+	from, to     *Host
+	store        store.Store
+	limit        tally
+	expiry       time.Duration
+	prioritizers []Prioritizer
+	order        string
+	inLoop       bool // FlowFiles can get from its end back to its start
+
+	full    atomic.Bool
+	arrived signal
+
+	mu             sync.Mutex
+	ready, waiting runHeap
+	size           tally // counts FlowFiles that sessions hold, as NiFi does
+	held           int64
+	loadedID       uint64
+	loaded         []*store.Record
+}
+
+func newQueue(name string, connection *Connection, from, to *Host) *queue {
+	q := &queue{
+		name: name, from: from, to: to, store: from.flow.store,
+		limit:  tally{orDefault(connection.MaxCount, 10_000), orDefault(connection.MaxBytes, 1<<30)},
+		expiry: max(connection.Expiry, 0), prioritizers: connection.Prioritizers,
+	}
+	q.limit = tally{orDefault(q.limit.count, never), orDefault(q.limit.bytes, never)}
+	for _, prioritizer := range q.prioritizers {
+		q.order += string(prioritizer[:1])
+	}
+	return q
+}
+
+func (q *queue) add(header *store.Header) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for from, to := range header.Runs() {
+		q.push(run{block: header.ID, from: uint16(from), to: uint16(to), rank: header.Rank, due: header.Due, oldest: header.Oldest})
+		q.size.count += int64(to - from)
+	}
+	q.size.bytes += header.Bytes
+	q.updateFull()
+}
+
+func (q *queue) push(r run) {
+	if r.due == 0 {
+		q.ready.push(r)
+	} else {
+		q.waiting.push(r)
+	}
+}
+
+func (q *queue) announce() {
+	q.to.changed.fire()
+	q.arrived.fire()
+}
+
+func (q *queue) updateFull() (relieved bool) {
+	full := q.size.count >= q.limit.count || q.size.bytes >= q.limit.bytes
+	return q.full.Swap(full) && !full
+}
+
+// take lends the next record to a session, which ends the loan with release or putBack.
+func (q *queue) take() (position, *store.Record, error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.waiting) > 0 {
+		q.promote(now())
+	}
+	if len(q.ready) == 0 {
+		return position{}, nil, nil
+	}
+	top := &q.ready[0]
+	if q.loadedID != top.block {
+		records, err := q.read(*top)
+		if err != nil {
+			// Set aside for a while, so that the rest of the queue moves.
+			unreadable := *top
+			unreadable.due = dueAfter(now(), time.Minute)
+			heap.Pop(&q.ready)
+			q.push(unreadable)
+			return position{}, nil, err
+		}
+		q.loadedID, q.loaded = top.block, records
+	}
+	at, record := position{top.block, uint8(top.from)}, q.loaded[top.from]
+	if top.from++; top.from == top.to {
+		heap.Pop(&q.ready)
+		if len(q.ready) == 0 {
+			q.loadedID, q.loaded = 0, nil
+		}
+	}
+	q.held++
+	return at, record, nil
+}
+
+func (q *queue) read(r run) ([]*store.Record, error) {
+	records, err := q.store.Read(r.block)
+	if err == nil && len(records) < int(r.to) {
+		err = fmt.Errorf("block %d is too short", r.block)
+	}
+	if err != nil {
+		return nil, storeError{fmt.Errorf("queue %s: %w", q.name, err)}
+	}
+	return records, nil
+}
+
+func (q *queue) promote(at int64) {
+	for len(q.waiting) > 0 && q.waiting[0].due <= at {
+		r := q.waiting[0]
+		heap.Pop(&q.waiting)
+		r.due = 0
+		q.ready.push(r)
+	}
+}
+
+func (q *queue) release(taken tally) {
+	q.mu.Lock()
+	q.held -= taken.count
+	q.size = tally{q.size.count - taken.count, q.size.bytes - taken.bytes}
+	relieved := q.updateFull()
+	q.mu.Unlock()
+	if relieved {
+		q.from.changed.fire()
+	}
+}
+
+func (q *queue) putBack(runs []run) {
+	q.mu.Lock()
+	for _, r := range runs {
+		q.push(r)
+		q.held -= int64(r.to - r.from)
+	}
+	q.mu.Unlock()
+	q.announce()
+}
+
+// A queueState is a queue at one moment. Its due is when it next has a FlowFile ready: 0 for now, or never.
+type queueState struct {
+	tally
+	held, due int64
+}
+
+func (q *queue) state() queueState {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	state := queueState{tally: q.size, held: q.held, due: never}
+	if len(q.ready) > 0 {
+		state.due = 0
+	} else if len(q.waiting) > 0 {
+		state.due = q.waiting[0].due
+	}
+	return state
+}
+
+// lend takes the chosen runs out of turn, as if a session held them, and returns them oldest first.
+func (q *queue) lend(chosen func(run) bool) []run {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	runs := q.waiting.extract(q.ready.extract(nil, chosen), chosen)
+	for _, r := range runs {
+		q.held += int64(r.to - r.from)
+	}
+	slices.SortFunc(runs, func(a, b run) int { return cmp.Or(cmp.Compare(a.block, b.block), cmp.Compare(a.from, b.from)) })
+	return runs
+}
+
+// rework decides the fate of each record of the chosen runs, outside the processor and a batch at a time.
+func (q *queue) rework(chosen func(run) bool, decide func(*Session, *FlowFile)) error {
+	s := q.to.NewSession()
+	for runs := q.lend(chosen); len(runs) > 0; {
+		r := runs[0]
+		records, err := q.read(r)
+		if err == nil {
+			runs = runs[1:]
+			wait := time.Duration(r.due - now())
+			for i := r.from; i < r.to; i++ {
+				f := s.adopt(q, position{r.block, uint8(i)}, records[i])
+				f.delay = wait
+				decide(s, f)
+			}
+			if len(s.files) >= batchCount || len(runs) == 0 {
+				err = s.Commit()
+			}
+		}
+		if err != nil {
+			s.Rollback(false)
+			q.putBack(runs)
+			return err
+		}
+	}
+	return nil
+}

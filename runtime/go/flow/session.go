@@ -1,0 +1,280 @@
+package flow
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/ffgen/ffgen/runtime/go/flow/provenance"
+	"github.com/ffgen/ffgen/runtime/go/flow/store"
+	"github.com/ffgen/ffgen/runtime/go/flowfile"
+)
+
+// A Session is a transaction over FlowFiles, their content and the processor's state. Every FlowFile in it
+// must be transferred or removed before the commit. A misuse, such as an unknown relationship, fails the commit.
+// After a commit or a rollback its FlowFiles are void and it can be used again. One goroutine uses it at a time.
+type Session struct {
+	host  *Host
+	files []*FlowFile
+	slab  []FlowFile
+	// joins holds all the parents of each FlowFile that has several.
+	joins map[*FlowFile][]*FlowFile
+	notes []note
+	spool store.Spool
+	err   error
+
+	state      map[string]string
+	stateEdits int
+
+	handled     int // counts FlowFiles and changes of state, so that the scheduler can tell an idle run
+	nextInput   int
+	lastCreated int64
+	streams     int  // reads and writes in progress
+	postponed   bool // some input is going back
+	scratch     scratch
+}
+
+// A note is an event that a processor reported. The notes of one FlowFile form a list, from its lastNote back.
+type note struct {
+	provenance.Step
+	previous int32
+}
+
+// Logger returns the processor's logger.
+func (s *Session) Logger() *slog.Logger { return s.host.log }
+
+// Yield pauses the processor for d, or for its yield period if d is 0.
+func (s *Session) Yield(d time.Duration) { s.host.yield(orDefault(d, s.host.node.Yield)) }
+
+// Get takes the next FlowFile from the processor's queues, in turn. It returns nil if none is ready.
+func (s *Session) Get() *FlowFile {
+	inputs := s.host.openInputs()
+	for tried := 0; tried < len(inputs) && s.err == nil; {
+		if s.nextInput++; s.nextInput >= len(inputs) {
+			s.nextInput = 0
+		}
+		q := inputs[s.nextInput]
+		at, record, err := q.take()
+		if record == nil {
+			s.fail(err)
+			tried++
+			continue
+		}
+		f := s.adopt(q, at, record)
+		if q.expiry == 0 || !q.hasExpired(record.Entered, now()) {
+			return f
+		}
+		f.fate = expired
+	}
+	return nil
+}
+
+// GetBatch takes FlowFiles until it has count of them, or their content has reached size, or none is ready.
+func (s *Session) GetBatch(count int, size int64) []*FlowFile {
+	var files []*FlowFile
+	for len(files) < count && (size > 0 || files == nil) {
+		f := s.Get()
+		if f == nil {
+			break
+		}
+		files, size = append(files, f), size-f.Size()
+	}
+	return files
+}
+
+func (s *Session) adopt(q *queue, at position, record *store.Record) *FlowFile {
+	f := s.add()
+	f.record, f.origin, f.queue, f.block, f.index = record, record, q, at.block, at.index
+	return f
+}
+
+func (s *Session) add() *FlowFile {
+	if len(s.slab) == 0 {
+		s.slab = make([]FlowFile, min(len(s.files)+1, 64))
+	}
+	s.handled++
+	f := &s.slab[0]
+	f.session, s.slab, s.files = s, s.slab[1:], append(s.files, f)
+	return f
+}
+
+// Create makes a FlowFile without content. With one parent it inherits that one's attributes.
+// With several it inherits those on which they agree, other than filename and path.
+func (s *Session) Create(parents ...*FlowFile) *FlowFile {
+	id := NewUUID()
+	f := s.beget(&store.Record{}, provenance.Create)
+	attributes := &f.record.Attributes
+	attributes.Grow(4)
+	attributes.Set(flowfile.AttrUUID, id)
+	attributes.Set(flowfile.AttrFilename, id)
+	attributes.Set(flowfile.AttrPath, "./")
+	if len(parents) > 0 {
+		s.inherit(f, parents)
+	}
+	return f
+}
+
+func (s *Session) beget(record *store.Record, birth provenance.Type) *FlowFile {
+	// No two get the same time, so that the prioritizers by age can tell them apart.
+	s.lastCreated = max(now(), s.lastCreated+1)
+	record.Entered = s.lastCreated
+	if record.LineageStart == 0 {
+		record.LineageStart = record.Entered
+	}
+	f := s.add()
+	f.record, f.owned, f.birth = record, true, birth
+	return f
+}
+
+func (s *Session) inherit(f *FlowFile, parents []*FlowFile) {
+	f.parent, f.birth = parents[0], provenance.Fork
+	if len(parents) > 1 {
+		if s.joins == nil {
+			s.joins = map[*FlowFile][]*FlowFile{}
+		}
+		f.birth, s.joins[f] = provenance.Join, append([]*FlowFile(nil), parents...)
+	}
+	for _, parent := range parents {
+		s.owns(parent)
+		f.record.LineageStart = min(f.record.LineageStart, parent.record.LineageStart)
+	}
+	f.record.Attributes.Grow(f.parent.Attributes().Len())
+	for key, value := range f.parent.Attributes().All() {
+		switch key {
+		case flowfile.AttrUUID, flowfile.AttrDiscardReason, flowfile.AttrAlternateIdentifier:
+			continue
+		case flowfile.AttrFilename, flowfile.AttrPath:
+			if len(parents) > 1 {
+				continue
+			}
+		}
+		if allHave(parents[1:], key, value) {
+			f.record.Attributes.Set(key, value)
+		}
+	}
+}
+
+func allHave(files []*FlowFile, key, want string) bool {
+	for _, f := range files {
+		if value, ok := f.Get(key); !ok || value != want {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Session) parents(f *FlowFile) []*FlowFile {
+	switch {
+	case f.parent == nil:
+		return nil
+	case f.birth == provenance.Join:
+		return s.joins[f]
+	}
+	return []*FlowFile{f.parent}
+}
+
+// Clone makes a FlowFile with the attributes of f and a new uuid. The two share their content.
+func (s *Session) Clone(f *FlowFile) *FlowFile {
+	s.owns(f)
+	record := copyRecord(f.record)
+	record.Attributes.Set(flowfile.AttrUUID, NewUUID())
+	clone := s.beget(record, provenance.Clone)
+	clone.parent = f
+	return clone
+}
+
+// Transfer sends a FlowFile to a relationship when the session commits.
+func (s *Session) Transfer(f *FlowFile, relationship string) {
+	if route := s.host.routes[relationship]; route == nil {
+		s.fail(fmt.Errorf("%s has no relationship %q", s.host.node.Type.Name, relationship))
+	} else if s.owns(f) {
+		f.fate, f.route = transferred, route
+	}
+}
+
+// Remove drops a FlowFile when the session commits.
+func (s *Session) Remove(f *FlowFile) {
+	if !s.owns(f) {
+		return
+	}
+	if f.fate = removed; f.origin == nil && f.lastNote == 0 {
+		f.fate = undone
+	}
+}
+
+// Penalize makes a FlowFile wait out the processor's penalty in the queue that it is transferred to.
+func (s *Session) Penalize(f *FlowFile) {
+	if s.owns(f) {
+		f.delay = s.host.node.Penalty
+	}
+}
+
+// Postpone returns an input to its queue as it arrived, to be ready again after delay.
+// All that the session made from it is discarded.
+func (s *Session) Postpone(f *FlowFile, delay time.Duration) {
+	if f.origin == nil {
+		s.fail(errors.New("only a FlowFile from a queue can be postponed"))
+	} else if s.owns(f) {
+		f.restore()
+		f.fate, f.delay, s.postponed = returned, delay, true
+	}
+}
+
+// Move hands an input to another session of the same processor, which may commit at another time.
+// It must come before its content is written, an event is reported for it, or a FlowFile is made from it.
+func (s *Session) Move(f *FlowFile, to *Session) *FlowFile {
+	if f.origin == nil || f.record.Content != f.origin.Content || f.lastNote != 0 || to.host != s.host {
+		s.fail(errors.New("only an input with its original content can move, and only within its processor"))
+	} else if s.owns(f) {
+		moved := to.add()
+		*moved = *f
+		moved.session = to
+		f.session, f.fate, f.owned = nil, undone, false
+		return moved
+	}
+	return f
+}
+
+// Report adds a provenance event that the engine cannot know of, such as a SEND with its address.
+func (s *Session) Report(f *FlowFile, event provenance.Type, detail string) {
+	if s.owns(f) {
+		s.notes = append(s.notes, note{provenance.Step{Type: event, Detail: detail}, f.lastNote})
+		f.lastNote = int32(len(s.notes))
+	}
+}
+
+// State returns a value of the processor's state, or "". A processor that keeps state should be Serial.
+func (s *Session) State(key string) string {
+	if value, ok := s.state[key]; ok {
+		return value
+	}
+	s.host.stateMu.Lock()
+	defer s.host.stateMu.Unlock()
+	return s.host.state[key]
+}
+
+// SetState changes the processor's state in the same atomic commit as the FlowFiles. "" deletes the key.
+func (s *Session) SetState(key, value string) {
+	if s.state == nil {
+		s.state = map[string]string{}
+	}
+	s.state[key] = value
+	s.stateEdits++
+	s.handled++
+}
+
+func (s *Session) owns(f *FlowFile) bool {
+	if f.session != s {
+		s.fail(fmt.Errorf("FlowFile %s is not in this session", f.UUID()))
+	}
+	return f.session == s
+}
+
+func (s *Session) fail(err error) {
+	if s.err == nil {
+		s.err = err
+	}
+}
+
+func now() int64 { return time.Now().UnixNano() }
