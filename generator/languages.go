@@ -3,13 +3,14 @@ package generator
 import (
 	"github.com/ffgen/ffgen/generator/backend"
 	"github.com/ffgen/ffgen/generator/golang"
+	"github.com/ffgen/ffgen/generator/python"
 )
 
 // printers holds each language under its name on the command line: go, python, java or dotnet.
 var printers = map[string]backend.Printer{
 	"go": golang.Print,
 
-	// python
+	"python": python.Print,
 
 	// java
 

@@ -1,0 +1,125 @@
+"""Runs asyncio code for callers that block, so that each network protocol is written once.
+
+The I/O runs on one event loop in a background thread. The caller's own code, such as its
+handlers, iterators and streams, still runs in the caller's thread.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import concurrent.futures
+import contextvars
+import functools
+import os
+import queue
+import threading
+from collections.abc import Callable, Coroutine
+from typing import Any, Generic, Self, TypeAlias, TypeVar
+
+_T = TypeVar("_T")
+_Jobs: TypeAlias = "queue.SimpleQueue[Callable[[], None] | None]"
+
+_caller: contextvars.ContextVar[_Jobs | None] = contextvars.ContextVar("caller", default=None)
+
+
+@functools.cache
+def _loop_of(process: int) -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="ffgen", daemon=True).start()
+    return loop
+
+
+_starting = threading.Lock()
+
+
+def background_loop() -> asyncio.AbstractEventLoop:
+    """The loop of this process. A forked child starts its own."""
+    with _starting:
+        return _loop_of(os.getpid())
+
+
+def run(work: Coroutine[Any, Any, _T]) -> _T:
+    """Waits for a coroutine. An interrupt cancels it, and is raised once it has cleaned up."""
+    loop = background_loop()
+    jobs: _Jobs = queue.SimpleQueue()
+    tasks: list[asyncio.Task[_T]] = []
+
+    def start() -> None:
+        _caller.set(jobs)
+        tasks.append(loop.create_task(work))
+        tasks[0].add_done_callback(lambda _: jobs.put(None))
+
+    def serve() -> None:
+        while job := jobs.get():
+            job()
+
+    loop.call_soon_threadsafe(start)
+    try:
+        serve()
+    except BaseException:
+        if not (tasks and tasks[0].done()):
+            loop.call_soon_threadsafe(lambda: tasks[0].cancel())
+            serve()
+        raise
+    return tasks[0].result()
+
+
+async def in_caller(function: Callable[[], _T]) -> _T:
+    """Runs code that may block: in the thread that waits in `run`, else in a worker thread."""
+    result: concurrent.futures.Future[_T] = concurrent.futures.Future()
+
+    def job() -> None:
+        if not result.set_running_or_notify_cancel():
+            return
+        try:
+            result.set_result(function())
+        except StopIteration as error:  # which no future can carry
+            result.set_exception(RuntimeError(f"the code raised {error!r}"))
+        except Exception as error:
+            result.set_exception(error)
+
+    if jobs := _caller.get():
+        jobs.put(job)
+    else:
+        await asyncio.to_thread(job)
+    return await asyncio.wrap_future(result)
+
+
+class AsyncClosing:
+    """Closes itself at the end of an `async with` block."""
+
+    async def aclose(self) -> None:
+        raise NotImplementedError
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.aclose()
+
+
+_Core = TypeVar("_Core", bound=AsyncClosing)
+
+
+class Blocking(Generic[_Core]):
+    """The blocking face of an asyncio object. It closes at the end of a `with` block."""
+
+    def __init__(self, make: Callable[[], _Core]) -> None:
+        self._make = make
+        self._cores = {os.getpid(): make()}
+
+    @property
+    def _core(self) -> _Core:
+        # A forked child must neither use nor close its parent's connections.
+        process = os.getpid()
+        return self._cores.get(process) or self._cores.setdefault(process, self._make())
+
+    def close(self) -> None:
+        """Finishes what is under way, and closes the connections."""
+        run(self._core.aclose())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()

@@ -1,0 +1,96 @@
+"""HTTP/1.1 on httpx's transport alone, which follows no redirect and keeps no cookie."""
+
+import functools
+import ipaddress
+import ssl
+import urllib.request
+from collections.abc import AsyncIterable, Mapping
+
+try:
+    import httpx
+except ModuleNotFoundError as error:
+    error.add_note("ffgen needs httpx for HTTP: install the extra, as in pip install 'ffgen[http]'")
+    raise
+
+from ffgen._version import __version__
+
+FAILURES = (httpx.TransportError, ssl.SSLError)
+"""What a request raises when its connection fails."""
+
+
+def parse_url(text: str) -> httpx.URL:
+    """Checks the URL of a server. An error does not quote it, since it may hold a secret."""
+    try:
+        url = httpx.URL(text.strip())
+    except httpx.InvalidURL:
+        raise ValueError("the URL is not valid") from None
+    if url.scheme not in ("http", "https") or not url.host or not 0 < (url.port or 1) < 1 << 16:
+        raise ValueError("the URL must be http:// or https://, a host, and perhaps a port")
+    if url.userinfo:
+        raise ValueError("the URL must not hold a user or password")
+    return url
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+@functools.cache
+def _system_trust() -> ssl.SSLContext:
+    return ssl.create_default_context()
+
+
+class Connections:
+    """A pool of connections, which sets no deadlines of its own."""
+
+    def __init__(self, tls: ssl.SSLContext | None, proxy: str | None) -> None:
+        self._tls = tls
+        self._proxy = proxy
+        self._routes: dict[tuple[str, str], httpx.AsyncHTTPTransport] = {}
+
+    async def open(
+        self,
+        method: str,
+        url: httpx.URL,
+        headers: Mapping[str, str],
+        body: bytes | AsyncIterable[bytes] | None = None,
+    ) -> httpx.Response:
+        """Makes a request, and returns once the answer's head is in. The caller closes it."""
+        named = {"User-Agent": f"ffgen/{__version__}", **headers}
+        request = httpx.Request(method, url, headers=named, content=body)
+        return await self._route(url).handle_async_request(request)
+
+    def _route(self, url: httpx.URL) -> httpx.AsyncHTTPTransport:
+        key = url.scheme, url.host
+        if key not in self._routes:
+            proxy = self._proxy
+            if not (proxy or _is_loopback(url.host) or urllib.request.proxy_bypass(url.host)):
+                proxy = urllib.request.getproxies().get(url.scheme)
+            # Loading the system's certificates is slow, so clear text gets a context with none.
+            plain = url.scheme == "http"
+            tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if plain else self._tls or _system_trust()
+            # With a cap, a transaction's extension could wait behind other transfers.
+            limits = httpx.Limits(max_connections=None, max_keepalive_connections=20)
+            self._routes[key] = httpx.AsyncHTTPTransport(verify=tls, proxy=proxy, limits=limits)
+        return self._routes[key]
+
+    async def aclose(self) -> None:
+        while self._routes:
+            await self._routes.popitem()[1].aclose()
+
+
+async def read_body(response: httpx.Response, most: int) -> bytes | None:
+    """Reads and closes an answer. Returns None if it is longer than `most` bytes."""
+    pieces = []
+    try:
+        async for piece in response.aiter_raw():
+            most -= len(piece)
+            if most < 0:
+                return None
+            pieces.append(piece)
+    finally:
+        await response.aclose()
+    return b"".join(pieces)

@@ -1,0 +1,85 @@
+"""The one error type of the NiFi transports."""
+
+import enum
+import logging
+
+log = logging.getLogger("ffgen.nifi")
+
+
+class Outcome(enum.StrEnum):
+    """What became of a batch whose transfer failed. One that was delivered raises nothing."""
+
+    NOT_DELIVERED = "not_delivered"
+    """Nothing was committed. After a receive, the server offers the batch again."""
+    UNKNOWN = "unknown"
+    """The commit's answer was lost, so sending or receiving again may duplicate the batch."""
+
+
+class Step(enum.StrEnum):
+    """The step of the protocol that failed."""
+
+    LOGIN = "login"
+    SITE = "site"
+    PEERS = "peers"
+    NEGOTIATE = "negotiate"
+    CREATE = "create"
+    TRANSFER = "transfer"
+    COMMIT = "commit"
+
+
+class Failure(enum.StrEnum):
+    """The class of an error. The first five are retried."""
+
+    UNREACHABLE = "unreachable"
+    TIMEOUT = "timeout"
+    BUSY = "busy"
+    UNAVAILABLE = "unavailable"
+    CHECKSUM = "checksum"
+    TLS = "tls"
+    DENIED = "denied"
+    NOT_FOUND = "not_found"
+    REJECTED = "rejected"
+    PROTOCOL = "protocol"
+    LOCAL = "local"
+
+
+_RETRIED = list(Failure)[:5]
+
+
+class TransportError(Exception):
+    """A send or a receive that failed. `__cause__` has the underlying error, if there is one.
+
+    Attributes:
+        failure: The class of the error.
+        step: The step that failed.
+        peer: The URL of the server at which it did.
+        detail: What happened and what to change, for people.
+        outcome: What became of the batch.
+        attempts: How often it was tried.
+    """
+
+    def __init__(self, failure: Failure, step: Step, peer: str, detail: str) -> None:
+        super().__init__(failure, step, peer, detail)
+        self.failure = failure
+        self.step = step
+        self.peer = peer
+        self.detail = detail
+        self.outcome = Outcome.NOT_DELIVERED
+        self.attempts = 1
+
+    @property
+    def retryable(self) -> bool:
+        """Whether trying again may help, and cannot duplicate the batch."""
+        return self.failure in _RETRIED and self.outcome is Outcome.NOT_DELIVERED
+
+    def __str__(self) -> str:
+        outcome = "outcome unknown" if self.outcome is Outcome.UNKNOWN else "not delivered"
+        attempts = f" (after {self.attempts} attempts)" if self.attempts > 1 else ""
+        return f"{outcome}: {self.step} at {self.peer}: {self.failure}: {self.detail}{attempts}"
+
+
+def local_error(error: Exception, peer: str) -> TransportError:
+    """The error for a failure of the caller's batch or handler."""
+    failed = TransportError(Failure.LOCAL, Step.TRANSFER, peer, f"{type(error).__name__}: {error}")
+    failed.__cause__ = error
+    return failed

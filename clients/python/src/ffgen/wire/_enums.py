@@ -1,0 +1,38 @@
+"""Enums that keep the numbers for which the IDL has no name."""
+
+import enum
+from typing import Self, TypeVar
+
+
+class OpenEnum(enum.IntEnum):
+    """An enum that also has a member, named by its digits, for every other number."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self | None:
+        if not isinstance(value, int):
+            return None
+        member = int.__new__(cls, value)
+        member._name_ = str(value)
+        member._value_ = value
+        return member
+
+    def __reduce_ex__(self, protocol: object) -> tuple[type[Self], tuple[int]]:
+        return type(self), (int(self),)
+
+    def __repr__(self) -> str:
+        named = self.name in type(self).__members__
+        return type(self).__name__ + (f".{self.name}" if named else f"({self.name})")
+
+
+_E = TypeVar("_E", bound=OpenEnum)
+
+
+class Members(dict[int, _E]):
+    """An enum's members by number, which is several times faster than calling the enum."""
+
+    def __init__(self, kind: type[_E]) -> None:
+        super().__init__((int(member), member) for member in kind)
+        self._kind = kind
+
+    def __missing__(self, number: int) -> _E:
+        return self._kind(number)

@@ -1,0 +1,150 @@
+"""The position in an input, and the bounds on it."""
+
+from typing import Final, final
+
+from ffgen._errors import DataError, ErrorKind
+from ffgen._options import Limits
+from ffgen._streams import CHUNK, Source
+
+UNBOUNDED: Final = 1 << 60
+"""A bound that means none."""
+
+
+@final
+class Reader:
+    """A window on a buffer or a stream.
+
+    `data[pos:end]` may be used freely. For more, call `need`, which may replace `data`.
+    """
+
+    __slots__ = ("base", "data", "depth", "end", "limits", "pos", "source", "stop")
+
+    def __init__(self, data: bytes, limits: Limits, bound: int, source: Source | None) -> None:
+        self.data = data
+        self.pos = 0
+        self.end = min(bound, len(data))
+        self.base = 0  # the offset of data in the input
+        self.stop = bound  # the offset that a limit forbids passing
+        self.depth = 0
+        self.limits = limits
+        self.source = source
+
+    def offset(self) -> int:
+        """How many bytes of the input have been used."""
+        return self.base + self.pos
+
+    def fault(self, kind: ErrorKind, detail: str, back: int = 0) -> DataError:
+        """An error that lies `back` bytes before the position."""
+        return DataError(kind, detail, self.base + self.pos - back)
+
+    def bound(self, size: int) -> None:
+        """Refuses to go more than `size` bytes further."""
+        self.stop = UNBOUNDED if size == UNBOUNDED else self.base + self.pos + size
+        end = self.stop - self.base
+        self.end = min(end, len(self.data))
+
+    def need(self, size: int) -> None:
+        """Brings `size` bytes into the window. Memory grows only as they arrive."""
+        if size < 0:
+            raise self.fault(ErrorKind.MALFORMED, "a length is negative")
+        if self.stop != UNBOUNDED and self.offset() + size > self.stop:
+            raise self.fault(ErrorKind.TOO_LARGE, f"{size} more bytes would pass the limit")
+        have = len(self.data) - self.pos
+        if have >= size:
+            return
+        if self.source is not None:
+            pieces = [self.data[self.pos :]] if have else []
+            while have < size and (chunk := self.source.read(min(size - have, have + 4 * CHUNK))):
+                pieces.append(chunk)
+                have += len(chunk)
+            self.replace(b"".join(pieces))
+        if have < size:
+            raise self._truncated(have, size)
+
+    def need_elements(self, count: int, least: int) -> int:
+        """Checks a count of things that take at least `least` bytes each, and returns it."""
+        if count < 0 or self.pos + count * least > self.end:
+            self.need(count * least)
+        return count
+
+    def at_end(self) -> bool:
+        """Reports whether the input is used up. If it is not, `data[pos]` is there."""
+        if self.pos == len(self.data) and self.source is not None:
+            self.replace(self.source.read(1))
+        return self.pos == len(self.data)
+
+    def take(self, size: int) -> bytes:
+        """Reads exactly `size` bytes."""
+        if size < 0 or self.pos + size > self.end:
+            self.need(size)
+            if size == len(self.data):
+                self.pos = size
+                return self.data
+        start = self.pos
+        self.pos = end = start + size
+        return self.data[start:end]
+
+    def take_some(self, most: int) -> bytes:
+        """Reads from 1 to `most` bytes, and waits only if none is at hand."""
+        if self.pos == len(self.data) and self.source is not None:
+            self.replace(self.source.read(min(most, 4 * CHUNK)))
+        if self.pos == len(self.data):
+            raise self._truncated(0, most)
+        return self.take(min(most, len(self.data) - self.pos))
+
+    def expect(self, literal: bytes) -> None:
+        """Reads fixed bytes. A byte that differs is reported before an early end."""
+        end = self.pos + len(literal)
+        if end <= self.end and self.data[self.pos : end] == literal:
+            self.pos = end
+            return
+        for byte in literal:
+            if self.take(1)[0] != byte:
+                raise self.fault(ErrorKind.MALFORMED, f"expected {literal!r}", 1)
+
+    def text(self, size: int) -> str:
+        """Reads `size` bytes of UTF-8."""
+        if size < 0 or self.pos + size > self.end:
+            self.need(size)
+        start = self.pos
+        self.pos = end = start + size
+        try:
+            return self.data[start:end].decode()
+        except UnicodeDecodeError:
+            raise self.fault(ErrorKind.INVALID_TEXT, "a string is not valid UTF-8", size) from None
+
+    def skip(self, size: int) -> None:
+        """Passes `size` bytes without holding them, by seeking where that is possible."""
+        if size >= 0 and self.pos + size <= self.end:
+            self.pos += size
+            return
+        if self.source is None or size < 0 or self.stop != UNBOUNDED:
+            self.need(size)
+            self.pos += size
+            return
+        left = size - (len(self.data) - self.pos)
+        self.pos = len(self.data)
+        skipped = self.source.skip(left) if left > CHUNK else -1
+        if skipped < 0:
+            while left:
+                left -= len(self.take_some(left))
+            return
+        self.base += skipped
+        if skipped < left:
+            raise self._truncated(0, left - skipped)
+
+    def enter(self) -> None:
+        """Opens a value that counts towards the depth limit. The caller lowers `depth` again."""
+        self.depth += 1
+        if self.depth > self.limits.depth:
+            raise self.fault(ErrorKind.TOO_DEEP, f"values nest deeper than {self.limits.depth}")
+
+    def replace(self, data: bytes) -> None:
+        """Makes `data`, which is the input from the position on, the window."""
+        self.base += self.pos
+        self.data = data
+        self.pos = 0
+        self.end = min(len(data), self.stop - self.base)
+
+    def _truncated(self, have: int, size: int) -> DataError:
+        return self.fault(ErrorKind.TRUNCATED, f"the input ends {size - have} bytes early", -have)

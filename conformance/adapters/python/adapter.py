@@ -1,0 +1,42 @@
+"""The conformance adapter of the Python SDK. docs/adapter-protocol.md describes its lines."""
+
+import logging
+import sys
+import traceback
+from collections.abc import Callable
+
+import client_requests
+import codec_requests
+import rpc_requests
+from words import Request, show
+
+import ffgen
+from ffgen import wire
+
+HANDLERS: dict[str, Callable[[str, Request], str]] = {
+    **codec_requests.HANDLERS,
+    **rpc_requests.HANDLERS,
+    **client_requests.HANDLERS,
+}
+
+
+def answer(line: str) -> str:
+    request = Request(line)
+    verb = request.word()
+    try:
+        if verb == "hello":
+            return " ".join(["ok", *HANDLERS, "null"])
+        return f"ok {HANDLERS[verb](verb.partition('/')[2], request)}".rstrip()
+    except ffgen.DataError as error:
+        return f"error {error.kind} {show(error.record, error.path, error.offset)}"
+    except Exception as error:
+        traceback.print_exc()
+        return f"failed {error!a}"
+
+
+if __name__ == "__main__":
+    if wire.COMPILED != sys.argv[1].endswith("mypyc"):
+        sys.exit(f"the SDK is not in the form that {sys.argv[1]} is meant to test")
+    logging.disable(logging.WARNING)
+    for line in sys.stdin:
+        print(answer(line), flush=True)

@@ -1,0 +1,238 @@
+package python
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ffgen/ffgen/generator/backend"
+	"github.com/ffgen/ffgen/generator/model"
+	"github.com/ffgen/ffgen/generator/names"
+	"github.com/ffgen/ffgen/generator/plan"
+)
+
+// A module collects the code of one Python file. What it imports is known only at the end.
+type module struct {
+	*naming
+	name    string
+	home    *home // nil for the records
+	aliases map[string]string
+	scope   names.Scope // of the aliases
+	typing  map[string]bool
+
+	blocks     []string // set apart by two empty lines
+	tables     []string // private constants, which follow all else
+	containers map[variant]string
+	waiting    []variant
+	pairs      map[string]string
+	enumNames  map[*model.Enum]string
+}
+
+// supportModules are imported under these names, which no field or type can have.
+var supportModules = map[string]string{"_wire": "ffgen.wire", "_rpc": "ffgen.rpc", "_ffgen": "ffgen", "_uuid": "uuid", "_io": "io"}
+
+func newModule(n *naming, name string, h *home) *module {
+	m := &module{
+		naming: n, name: name, home: h, aliases: map[string]string{}, typing: map[string]bool{},
+		containers: map[variant]string{}, pairs: map[string]string{}, enumNames: map[*model.Enum]string{},
+	}
+	m.scope.Reserve(slices.Collect(maps.Keys(supportModules))...)
+	return m
+}
+
+// qualify returns how this module refers to a name in another, or in itself.
+func (m *module) qualify(other, name string) string {
+	if other == m.name {
+		return name
+	}
+	if m.aliases[other] == "" {
+		alias := other[strings.LastIndexByte(other, '.')+1:]
+		if strings.HasPrefix(alias, "_read_") || strings.HasPrefix(alias, "_write_") {
+			alias = "_module" + alias
+		}
+		m.aliases[other] = m.scope.Claim(alias)
+	}
+	return m.aliases[other] + "." + name
+}
+
+func (m *module) from(f *model.File, name string) string { return m.qualify(m.homes[f].types, name) }
+
+// Typing returns a name from the typing module.
+func (m *module) Typing(name string) string {
+	m.typing[name] = true
+	return name
+}
+
+func (m *module) add(template string, view any) { m.blocks = append(m.blocks, render(template, view)) }
+
+func (m *module) addLines(lines []string) {
+	if len(lines) > 0 {
+		m.blocks = append(m.blocks, strings.Join(lines, ""))
+	}
+}
+
+func (m *module) table(name, value string) string {
+	m.tables = append(m.tables, name+": "+m.Typing("Final")+" = "+value+"\n")
+	return name
+}
+
+// print returns the whole file.
+func (m *module) print(source, doc string, exports []string) string {
+	m.addLines(m.tables)
+	body := strings.Join(m.blocks, "\n\n")
+	view := struct {
+		Notice, Doc           string
+		Standard, Own, Typing []string
+		Exports               []string
+		Body                  string
+		OpensWithDefinition   bool
+	}{Notice: backend.Notice(source), Doc: doc, Typing: slices.Sorted(maps.Keys(m.typing)), Body: body}
+	view.OpensWithDefinition = strings.HasPrefix(body, "class ") || strings.HasPrefix(body, "def ")
+	used := usedSupport(body)
+	maps.Copy(used, m.aliases)
+	for _, name := range slices.SortedFunc(maps.Keys(used), compareModules) {
+		list := &view.Own
+		if name == "uuid" || name == "io" {
+			list = &view.Standard
+		}
+		*list = append(*list, name+" as "+used[name])
+	}
+	for _, name := range exports {
+		view.Exports = append(view.Exports, quote(name))
+	}
+	return wrap(render("module", view))
+}
+
+// usedSupport finds the support modules that the code names outside its strings.
+func usedSupport(body string) map[string]string {
+	used := map[string]string{}
+	for alias, name := range supportModules {
+		for rest := body; ; {
+			before, after, found := strings.Cut(rest, alias+".")
+			if !found {
+				break
+			}
+			if strings.ContainsAny(before[max(len(before), 1)-1:], " ([{=") {
+				used[name] = alias
+				break
+			}
+			rest = after
+		}
+	}
+	return used
+}
+
+func compareModules(a, b string) int {
+	return cmp.Or(cmp.Compare(strings.ToLower(a), strings.ToLower(b)), cmp.Compare(a, b))
+}
+
+// A definition is the view of an enum's member, a constant or a typedef.
+type definition struct{ Name, Annotation, Value, Doc string }
+
+func printTypes(n *naming, f *plan.File) string {
+	h := n.homes[f.File]
+	m := newModule(n, h.types, h)
+	var exports, lines []string
+	for _, e := range f.Enums {
+		m.add("enum", m.enum(e))
+		m.table(m.membersTable(e), "_wire.Members("+n.idents[e]+")")
+		exports = append(exports, n.idents[e])
+	}
+	for _, s := range f.Structs {
+		if !isPrivate(s.Struct) {
+			exports = append(exports, n.idents[s.Struct])
+		}
+	}
+	classes := make([]*class, len(f.Structs))
+	for i, s := range f.Structs {
+		classes[i] = m.class(s)
+		m.add("class", classes[i])
+	}
+	for _, t := range f.Typedefs {
+		lines = append(lines, render("definition", definition{n.idents[t], m.Typing("TypeAlias"), m.annotation(t.Type, false), t.Doc}))
+		exports = append(exports, n.idents[t])
+	}
+	for _, c := range f.Constants {
+		annotation := m.Typing("Final")
+		if c.Type.Kind.IsContainer() {
+			annotation += "[" + m.annotation(c.Type, false) + "]"
+		}
+		lines = append(lines, render("definition", definition{n.idents[c], annotation, m.literal(c.Value, false), c.Doc}))
+		exports = append(exports, n.idents[c])
+	}
+	m.addLines(lines)
+	for _, c := range classes {
+		m.structCodecs(c)
+	}
+	m.containerCodecs()
+	return m.print(sourceName(f.File), f.Doc, exports)
+}
+
+func (m *module) enum(e *model.Enum) any {
+	view := struct {
+		Name, Doc string
+		Members   []definition
+	}{Name: m.idents[e], Doc: e.Doc}
+	for _, member := range e.Members {
+		view.Members = append(view.Members, definition{Name: m.idents[member], Value: itoa(member.Value), Doc: member.Doc})
+	}
+	return view
+}
+
+func (m *module) membersTable(e *model.Enum) string {
+	return m.from(e.File, "_"+strings.ToUpper(m.stems[e])+"_MEMBERS")
+}
+
+// printPackage prints an __init__.py, which exports the names of the package's modules.
+func printPackage(n *naming, p *pkg, notice string) string {
+	view := struct {
+		Notice         string
+		First, Modules []string
+	}{Notice: notice}
+	needed := map[*model.File]bool{}
+	for _, f := range p.files {
+		markIncludes(f, needed)
+		view.Modules = append(view.Modules, n.homes[f].types)
+		if len(f.Services) > 0 {
+			view.Modules = append(view.Modules, n.homes[f].clients)
+		}
+	}
+	slices.SortFunc(view.Modules, compareModules)
+	if n.mayImportBack(p, needed) {
+		for _, f := range n.Files {
+			if needed[f.File] {
+				view.First = append(view.First, n.homes[f.File].types)
+				if len(f.Services) > 0 {
+					view.First = append(view.First, n.homes[f.File].clients)
+				}
+			}
+		}
+	}
+	return render("package", view)
+}
+
+func markIncludes(f *model.File, marked map[*model.File]bool) {
+	for _, include := range f.Includes {
+		if !marked[include] {
+			marked[include] = true
+			markIncludes(include, marked)
+		}
+	}
+}
+
+// mayImportBack reports whether importing the needed files runs another package's __init__.py that
+// loads further files, which may in turn need one of p's while it is only half loaded.
+func (n *naming) mayImportBack(p *pkg, needed map[*model.File]bool) bool {
+	for f := range needed {
+		for _, other := range n.packages {
+			if other == p || !strings.HasPrefix(n.homes[f].pkg.name+".", other.name+".") {
+				continue
+			}
+			if slices.ContainsFunc(other.files, func(f *model.File) bool { return !needed[f] && len(f.Includes) > 0 }) {
+				return true
+			}
+		}
+	}
+	return false
+}

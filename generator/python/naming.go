@@ -1,0 +1,214 @@
+package python
+
+import (
+	_ "embed"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ffgen/ffgen/generator/model"
+	"github.com/ffgen/ffgen/generator/names"
+	"github.com/ffgen/ffgen/generator/plan"
+)
+
+// standardModules are those of Python's standard library, which would hide a package of the same name.
+//
+//go:embed stdlib.txt
+var standardModules string
+
+var (
+	keywords = strings.Fields(`False None True and as assert async await break class continue def del elif else
+		except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield`)
+	// Generated code uses these names, or linters refuse them as hard to tell from digits.
+	takenInModules = strings.Fields("Exception Final NotImplemented TypeAlias I O")
+	takenInStructs = strings.Fields(`self l set frozenset encode encode_to decode decode_from
+		to_flow_file from_flow_file to_record from_record _values _read _write`)
+	takenInExceptions = strings.Fields("args add_note with_traceback")
+	takenInClients    = strings.Fields("close aclose l")
+	takenInArguments  = strings.Fields("timeout result")
+	// A property or a method hides these from the annotations and decorators of its class.
+	builtinTypes = strings.Fields("bool bytearray bytes dict float frozenset int list memoryview object property set staticmethod str tuple")
+)
+
+// A naming holds every identifier that one module may need to know of another.
+type naming struct {
+	*plan.Program
+	packages []*pkg // parents first
+	homes    map[*model.File]*home
+	// idents has each definition and member. A service has the name of its blocking client.
+	idents map[any]string
+	// stems has a word for each struct and enum, from which its private names are made.
+	stems map[any]string
+}
+
+type pkg struct {
+	name    string
+	files   []*model.File
+	public  names.Scope
+	modules names.Scope
+}
+
+// A home says where the code of a Thrift file goes.
+type home struct {
+	pkg            *pkg
+	types, clients string // modules
+	stems          names.Scope
+}
+
+// claimStem returns a unique word for private names. It keeps the last words of a long name.
+func (h *home) claimStem(name string) string {
+	const longest = 44
+	stem := snake(name)
+	for len(stem) > longest && strings.Contains(stem, "_") {
+		_, stem, _ = strings.Cut(stem, "_")
+	}
+	return h.stems.Claim(snake(stem))
+}
+
+func newNaming(p *plan.Program, sdk bool) *naming {
+	n := &naming{Program: p, homes: map[*model.File]*home{}, idents: map[any]string{}, stems: map[any]string{}}
+	packages := map[string]*pkg{}
+	for _, f := range p.Files {
+		h := &home{}
+		parts := packageParts(f.File, sdk)
+		for i, part := range parts {
+			name := strings.Join(parts[:i+1], ".")
+			if packages[name] == nil {
+				packages[name] = &pkg{name: name, modules: names.Scope{FoldCase: true}}
+				packages[name].public.Reserve(slices.Concat(keywords, takenInModules)...)
+				n.packages = append(n.packages, packages[name])
+			}
+			if h.pkg != nil {
+				h.pkg.public.Reserve(part)
+				h.pkg.modules.Reserve(part)
+			}
+			h.pkg = packages[name]
+		}
+		h.pkg.files = append(h.pkg.files, f.File)
+		n.homes[f.File] = h
+	}
+	for _, f := range p.Files {
+		n.nameFile(f)
+	}
+	return n
+}
+
+func packageParts(f *model.File, sdk bool) []string {
+	parts := []string{snake(f.Name)}
+	if namespace := f.Namespace("py"); namespace != "" {
+		parts = strings.Split(namespace, ".")
+	}
+	for i, part := range parts {
+		hidden := i == 0 && (slices.Contains(strings.Fields(standardModules), part) || strings.EqualFold(part, sdkPackage) && !sdk)
+		if strings.HasPrefix(part, "_") {
+			parts[i] = "x" + part
+		} else if hidden || slices.Contains(keywords, part) {
+			parts[i] += "_"
+		}
+	}
+	return parts
+}
+
+func (n *naming) nameFile(f *plan.File) {
+	h := n.homes[f.File]
+	clients := func(module string) string { return module + "_clients" }
+	h.types = h.pkg.name + "." + h.pkg.modules.Claim("_"+snake(f.Name), clients)
+	h.clients = clients(h.types)
+	public := &h.pkg.public
+	for _, e := range f.Enums {
+		n.idents[e], n.stems[e] = public.Claim(names.TypeName(e.CodeName())), h.claimStem(e.CodeName())
+		var members names.Scope
+		members.Reserve("I", "O")
+		for _, member := range e.Members {
+			n.idents[member] = members.Claim(names.UpperSnake(member.CodeName()))
+		}
+	}
+	for _, s := range f.Structs {
+		name, stem := names.TypeName(s.CodeName()), h.claimStem(s.CodeName())
+		if isPrivate(s.Struct) {
+			name = "_" + names.Pascal(stem)
+		}
+		n.idents[s.Struct], n.stems[s.Struct] = public.Claim(name), stem
+		n.nameFields(s.Struct)
+	}
+	for _, t := range f.Typedefs {
+		n.idents[t] = public.Claim(names.TypeName(t.CodeName()))
+	}
+	for _, c := range f.Constants {
+		n.idents[c] = public.Claim(names.UpperSnake(c.CodeName()))
+	}
+	for _, s := range f.Services {
+		n.idents[s] = public.Claim(names.TypeName(s.CodeName())+"Client", asyncClient)
+	}
+	for _, s := range f.Services {
+		n.nameFunctions(s)
+	}
+}
+
+func (n *naming) nameFields(s *model.Struct) {
+	var scope names.Scope
+	scope.Reserve(slices.Concat(keywords, takenInStructs)...)
+	switch s.Kind {
+	case model.Exception:
+		scope.Reserve(takenInExceptions...)
+	case model.Arguments:
+		scope.Reserve(takenInArguments...)
+	}
+	for _, f := range s.Fields {
+		name := snake(f.CodeName())
+		switch {
+		case f.Type.Kind == model.Stream:
+			n.idents[f] = scope.Claim(name, streamSize)
+		case isProperty(f):
+			if slices.Contains(builtinTypes, name) {
+				name += "_"
+			}
+			n.idents[f] = scope.Claim(name, backing, func(name string) string { return "has_" + name })
+		default:
+			n.idents[f] = scope.Claim(name)
+		}
+	}
+}
+
+func (n *naming) nameFunctions(s *model.Service) {
+	var lineage []*model.Service
+	for ; s != nil; s = s.Extends {
+		lineage = append(lineage, s)
+	}
+	var scope names.Scope
+	scope.Reserve(slices.Concat(keywords, takenInClients, builtinTypes)...)
+	for _, service := range slices.Backward(lineage) {
+		for _, function := range service.Functions {
+			n.idents[function] = scope.Claim(snake(function.CodeName()))
+		}
+	}
+}
+
+// ClassOf returns the module that defines a struct's class, and the name of the class.
+func ClassOf(p *plan.Program) func(*model.Struct) (module, class string) {
+	n := newNaming(p, false)
+	return func(s *model.Struct) (string, string) { return n.homes[s.File].pkg.name, n.idents[s] }
+}
+
+func isPrivate(s *model.Struct) bool { return s.Kind == model.Arguments || s.Kind == model.Result }
+
+// isProperty reports whether the field reads as its default while it is unset.
+func isProperty(f *model.Field) bool { return f.Requiredness == model.Optional && f.Default != nil }
+
+func backing(property string) string { return "_" + property }
+
+func streamSize(field string) string { return field + "_size" }
+
+func asyncClient(client string) string { return "Async" + client }
+
+func snake(name string) string { return names.Snake(name) }
+
+func errorKind(pascal string) string { return "_wire.ErrorKind." + names.UpperSnake(pascal) }
+
+// sourceName is the name of a file for use in a comment. The file's own may hold any character.
+func sourceName(f *model.File) string {
+	// Python takes "coding:" or "coding=" in a first line for the name of the file's encoding.
+	name := strings.NewReplacer(":", "_", "=", "_").Replace(f.Name + ".thrift")
+	quoted := strconv.Quote(name)
+	return quoted[1 : len(quoted)-1]
+}

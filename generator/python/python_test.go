@@ -1,0 +1,146 @@
+package python_test
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ffgen/ffgen/generator"
+	"github.com/ffgen/ffgen/generator/backend"
+	"github.com/ffgen/ffgen/generator/plan"
+	"github.com/ffgen/ffgen/generator/python"
+	"github.com/ffgen/ffgen/idl"
+)
+
+var ownIDL = []string{"../../conformance/corpus/idl/features.thrift", "../../conformance/corpus/idl/awkward.thrift", "testdata/hostile.thrift"}
+
+func generate(t *testing.T, options backend.Options, paths ...string) []backend.File {
+	t.Helper()
+	program, _, err := generator.Load(paths, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return python.Print(plan.Build(program), options)
+}
+
+// A project is generated code on disk.
+type project struct {
+	*testing.T
+	dir, tools string
+	files      []backend.File
+}
+
+func write(t *testing.T, files []backend.File) project {
+	t.Helper()
+	p := project{t, t.TempDir(), os.Getenv("FFGEN_PYTHON_TOOLS"), files}
+	if p.tools == "" {
+		t.Skip("needs Python's tools: run make test-python-projects")
+	}
+	tree := fstest.MapFS{}
+	for _, f := range files {
+		tree[f.Path] = &fstest.MapFile{Data: f.Content}
+	}
+	if err := os.CopyFS(p.dir, tree); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func (p project) run(env, tool string, args ...string) {
+	p.Helper()
+	cmd := exec.CommandContext(p.Context(), filepath.Join(p.tools, tool), args...)
+	cmd.Dir, cmd.Env = p.dir, append(cmd.Environ(), env)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		p.Errorf("%s %.200q: %v\n%.4000s", tool, args, err, output)
+	}
+}
+
+// check lints the project, and imports each package first in a process of its own.
+func (p project) check() {
+	p.run("", "ruff", "check")
+	p.run("", "ruff", "format", "--diff")
+	p.run("", "mypy", "src")
+	for _, f := range p.files {
+		if dir, ok := strings.CutSuffix(f.Path, "/__init__.py"); ok && !strings.HasPrefix(f.Path, "src/ffgen/") {
+			p.run("PYTHONPATH=src", "python", "-W", "error", "-c", "import "+strings.ReplaceAll(dir[len("src/"):], "/", "."))
+		}
+	}
+}
+
+func TestOwnIDLIsWarningFreeAndBehaves(t *testing.T) {
+	p := write(t, generate(t, backend.Options{}, ownIDL...))
+	p.check()
+	tests, err := filepath.Abs("testdata/test_generated.py")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.run("PYTHONPATH=src", "pytest", "-q", "-p", "no:cacheprovider", tests)
+}
+
+func TestPublicIDLIsWarningFree(t *testing.T) {
+	paths, _ := filepath.Glob("../../../shared/corpus/idl/*/*.thrift")
+	if len(paths) == 0 {
+		t.Skip("../shared/corpus is absent")
+	}
+	var valid []string
+	for _, path := range paths {
+		if filepath.Base(path) != "BrokenConstants.thrift" {
+			valid = append(valid, path)
+		}
+	}
+	write(t, generate(t, backend.Options{}, valid...)).check()
+}
+
+func TestProjectInstallsWithoutACompiler(t *testing.T) {
+	p := write(t, generate(t, backend.Options{}, ownIDL[0]))
+	p.run("CC=false", "python", "-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation", "--target", "site", ".")
+	p.run("PYTHONPATH=site", "python", "-S", "-c", `
+import conform_features as f, ffgen, importlib.resources as r
+assert f.Everything.decode(f.SAMPLE.encode()) == f.SAMPLE and not ffgen.wire.COMPILED
+assert r.files(f).joinpath("py.typed").is_file() and r.files(ffgen).joinpath("py.typed").is_file()`)
+}
+
+func TestEditingTheWireSpecChangesTheSDK(t *testing.T) {
+	edited := fstest.MapFS{}
+	names, _ := fs.Glob(idl.Files, "*")
+	for _, name := range names {
+		data, _ := fs.ReadFile(idl.Files, name)
+		edits := strings.NewReplacer(`"NiFiFF3"`, `"X4"`, "u16 up to 65534", "u8 up to 2", "i32 after 0xFFFF", "u16 after 0xEE")
+		edited[name] = &fstest.MapFile{Data: []byte(edits.Replace(string(data)))}
+	}
+	program, err := generator.LoadSDKFrom(edited)
+	if err != nil {
+		t.Fatal(err)
+	}
+	write(t, python.Print(plan.Build(program), backend.Options{SDK: true})).run("PYTHONPATH=src", "python", "-c", `
+import ffgen
+files = [ffgen.FlowFile({"k": "abc"}, b"hi")]
+package = b"X4\x01\x01k\xee\x00\x03abc" + (2).to_bytes(8) + b"hi"
+assert ffgen.pack(files) == package and ffgen.unpack(package) == files`)
+}
+
+func TestOutputIsDeterministic(t *testing.T) {
+	if diff := cmp.Diff(generate(t, backend.Options{}, ownIDL...), generate(t, backend.Options{}, ownIDL...)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestInstalledSDKIsADependency(t *testing.T) {
+	depends := false
+	for _, f := range generate(t, backend.Options{InstalledSDK: true}, ownIDL[0]) {
+		if strings.HasPrefix(f.Path, "src/ffgen/") {
+			t.Errorf("the project carries %s", f.Path)
+		}
+		depends = depends || f.Path == "pyproject.toml" && bytes.Contains(f.Content, []byte(`dependencies = ["ffgen==`))
+	}
+	if !depends {
+		t.Error("pyproject.toml does not depend on ffgen")
+	}
+}

@@ -1,0 +1,92 @@
+package python
+
+import (
+	"slices"
+
+	"github.com/ffgen/ffgen/generator/model"
+	"github.com/ffgen/ffgen/generator/plan"
+)
+
+// A client is the view of a service, for blocking code or for asyncio.
+type client struct {
+	Name, Base, Doc string
+	Async           bool
+	Calls           []call
+}
+
+type call struct {
+	Name, WireName, Doc string
+	Parameters, Names   []string
+	Arguments, Result   string // classes; a oneway function has no result
+	Returns, Success    string // Success is empty for void
+	Throws              []string
+}
+
+func printClients(n *naming, f *plan.File) string {
+	h := n.homes[f.File]
+	m := newModule(n, h.clients, h)
+	var exports []string
+	printed := map[*model.Service]bool{}
+	var add func(*model.Service)
+	add = func(s *model.Service) {
+		if s == nil || s.File != f.File || printed[s] {
+			return
+		}
+		printed[s] = true
+		add(s.Extends)
+		view := client{Name: n.idents[s], Base: "_rpc.Client", Doc: s.Doc}
+		async := client{Name: asyncClient(view.Name), Base: "_rpc.AsyncClient", Doc: s.Doc, Async: true}
+		if parent := s.Extends; parent != nil {
+			view.Base = m.qualify(n.homes[parent.File].clients, n.idents[parent])
+			async.Base = m.qualify(n.homes[parent.File].clients, asyncClient(n.idents[parent]))
+		}
+		for _, function := range s.Functions {
+			view.Calls = append(view.Calls, m.call(function))
+		}
+		async.Calls = view.Calls
+		m.add("client", view)
+		m.add("client", async)
+		exports = append(exports, view.Name, async.Name)
+	}
+	for _, s := range f.Services {
+		add(s)
+	}
+	return m.print(sourceName(f.File), "", exports)
+}
+
+func (m *module) call(function *model.Function) call {
+	class := func(s *model.Struct) string { return m.from(s.File, m.idents[s]) }
+	c := call{Name: m.idents[function], WireName: function.Name, Arguments: class(function.Arguments), Returns: "None"}
+	var docs []string
+	// Python lets only the last parameters be left out.
+	mayOmit := true
+	for _, f := range slices.Backward(function.Arguments.Fields) {
+		view := m.field(f)
+		parameter := view.Name + ": " + view.Type
+		if f.Requiredness == model.Optional || f.Default != nil {
+			parameter = view.Name + ": " + view.Parameter() + choose(mayOmit, " = "+view.Default, "")
+		} else {
+			mayOmit = false
+		}
+		c.Parameters, c.Names = append(c.Parameters, parameter), append(c.Names, view.Name)
+		if f.Doc != "" {
+			docs = append(docs, describe(view.Name, f.Doc))
+		}
+	}
+	for _, list := range [][]string{c.Parameters, c.Names, docs} {
+		slices.Reverse(list)
+	}
+	c.Doc = withSection(function.Doc, "Calls "+function.Name+".", "Args", docs)
+	if function.Oneway {
+		return c
+	}
+	c.Result = class(function.Result)
+	for _, f := range function.Result.Fields {
+		if slices.Contains(function.Throws, f) {
+			c.Throws = append(c.Throws, choose(isProperty(f), backing(m.idents[f]), m.idents[f]))
+		} else {
+			c.Returns, c.Success = m.annotation(f.Type, false), m.idents[f]
+		}
+	}
+	return c
+}

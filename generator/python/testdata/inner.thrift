@@ -1,0 +1,5 @@
+namespace py json
+
+enum Level {
+  LOW = 1
+}

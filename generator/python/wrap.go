@@ -1,0 +1,182 @@
+package python
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	lineLength  = 100
+	tripleQuote = `"""`
+)
+
+// wrap breaks long lines of code where ruff's formatter would.
+func wrap(source string) string {
+	var b strings.Builder
+	b.Grow(len(source) + len(source)/8)
+	inDocstring := false
+	for line := range strings.Lines(source) {
+		code := strings.TrimLeft(line, " ")
+		switch {
+		case inDocstring || strings.HasPrefix(code, tripleQuote):
+			inDocstring = inDocstring != (strings.Count(code, tripleQuote) == 1)
+			b.WriteString(line)
+		case len(line) <= lineLength+1 || code[0] == '#':
+			b.WriteString(line)
+		default:
+			wrapLine(&b, line[:len(line)-len(code)], strings.TrimSuffix(code, "\n"))
+		}
+	}
+	return b.String()
+}
+
+func fits(margin, code string) bool {
+	return len(code) < 4*lineLength && len(margin)+utf8.RuneCountInString(code) <= lineLength
+}
+
+func wrapLine(b *strings.Builder, margin, code string) {
+	line := func(margin, code string) { b.WriteString(margin + code + "\n") }
+	if fits(margin, code) {
+		line(margin, code)
+		return
+	}
+	inner := margin + "    "
+	shape := outline(code)
+	if at := strings.Index(shape, " | None"); at >= 0 && !strings.Contains(shape, "def ") {
+		wrapOptional(b, margin, code, at)
+		return
+	}
+	target, value := splitStatement(code, shape)
+	if parts := splitBefore(value, shape[len(target):], " if ", " else ", " or "); target != "" && len(parts) > 1 {
+		line(margin, target+"(")
+		if fits(inner, value) {
+			parts = []string{value}
+		}
+		for _, part := range parts {
+			wrapLine(b, inner, part)
+		}
+		line(margin, ")")
+		return
+	}
+	open, end := chooseBrackets(shape)
+	if target != "" && fits(inner, value) && (open < len(target) || !fits(margin, code[:open+1])) && fits(margin, target+"(") {
+		line(margin, target+"(")
+		line(inner, value)
+		line(margin, ")")
+		return
+	}
+	if open < 0 {
+		line(margin, code)
+		return
+	}
+	body := code[open+1 : end]
+	items := splitItems(body)
+	isDisplay := open == 0 || strings.IndexByte(" =-", code[open-1]) >= 0
+	isDefinition := strings.HasPrefix(code, "def ") || strings.HasPrefix(code, "async def ")
+	line(margin, code[:open+1])
+	if !isDisplay && (fits(inner, body) && len(items) > 1 || len(items) == 1 && !isDefinition) {
+		wrapLine(b, inner, body)
+	} else {
+		for _, item := range items {
+			wrapLine(b, inner, item+",")
+		}
+	}
+	line(margin, code[end:])
+}
+
+// wrapOptional breaks a parameter or a variable whose type has " | None" at an index.
+func wrapOptional(b *strings.Builder, margin, code string, at int) {
+	if strings.HasSuffix(code, ",") {
+		wrapLine(b, margin, code[:at])
+		wrapLine(b, margin, code[at+1:])
+		return
+	}
+	name, annotation, _ := strings.Cut(code[:at], ": ")
+	inner := margin + "    "
+	b.WriteString(margin + name + ": (\n")
+	if fits(inner, annotation+" | None") {
+		b.WriteString(inner + annotation + " | None\n")
+	} else {
+		wrapLine(b, inner, annotation)
+		b.WriteString(inner + "| None\n")
+	}
+	b.WriteString(margin + ")" + code[at+len(" | None"):] + "\n")
+}
+
+// outline returns code with everything inside strings and brackets blanked out.
+func outline(code string) string {
+	shape := []byte(code)
+	depth, mark := 0, byte(0)
+	for i := 0; i < len(code); i++ {
+		visible := depth == 0 && mark == 0
+		switch c := code[i]; {
+		case mark != 0 && c == '\\':
+			shape[i] = '_'
+			i++
+		case mark != 0:
+			if c == mark {
+				mark = 0
+			}
+		case c == '"' || c == '\'':
+			mark = c
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case c == ')' || c == ']' || c == '}':
+			depth--
+			visible = depth == 0
+		}
+		if !visible {
+			shape[i] = '_'
+		}
+	}
+	return string(shape)
+}
+
+// splitStatement parts an assignment or a return from its value. Other code is all value.
+func splitStatement(code, shape string) (target, value string) {
+	at := 0
+	if strings.HasPrefix(code, "return ") {
+		at = len("return ")
+	} else if i := strings.Index(shape, " = "); i >= 0 && !strings.HasSuffix(code, ",") {
+		at = i + len(" = ")
+	}
+	return code[:at], code[at:]
+}
+
+func splitBefore(code, shape string, operators ...string) []string {
+	var parts []string
+	start := 0
+	for i := range len(shape) {
+		for _, operator := range operators {
+			if strings.HasPrefix(shape[i:], operator) {
+				parts, start = append(parts, code[start:i]), i+1
+			}
+		}
+	}
+	return append(parts, code[start:])
+}
+
+// chooseBrackets finds the parameters of a definition, or else the last brackets that hold anything.
+func chooseBrackets(shape string) (open, end int) {
+	open, end = -1, -1
+	for i, start := 0, 0; i < len(shape); i++ {
+		if strings.IndexByte("([{", shape[i]) >= 0 {
+			start = i
+		} else if strings.IndexByte(")]}", shape[i]) >= 0 && i > start+1 {
+			open, end = start, i
+			if strings.Contains(shape[:start], "def ") {
+				break
+			}
+		}
+	}
+	return open, end
+}
+
+func splitItems(body string) []string {
+	var items []string
+	for item := range strings.SplitSeq(outline(strings.TrimSuffix(body, ",")), ", ") {
+		items = append(items, body[:len(item)])
+		body = body[min(len(item)+len(", "), len(body)):]
+	}
+	return items
+}

@@ -1,0 +1,51 @@
+GENERATE += generate-python
+LINT += lint-python
+TEST += test-python test-python-projects
+CONFORMANCE += conformance-python-corpus
+
+# A virtual environment with the development tools and the SDK's extras.
+VENV := $(TOOLS)/python-venv
+VENV_PYTHON := $(VENV)/bin/python
+PYTHON_SDK := $(CURDIR)/clients/python
+export FFGEN_PYTHON := $(VENV_PYTHON)
+export FFGEN_MYPYC_PYTHON := $(VENV_PYTHON)
+
+.PHONY: python-venv dist-python fuzz-python
+
+# venv FOLDER REQUIREMENTS [PIP_FLAGS] installs again only when the requirements have changed.
+define venv
+	@cmp -s $(2) $(1)/requirements.txt || { \
+	    $(PYTHON) -m venv $(1) && $(1)/bin/python -m pip install --quiet $(3) -r $(2) && cp $(2) $(1)/requirements.txt; }
+endef
+
+python-venv:
+	$(call venv,$(VENV),clients/python/requirements-dev.txt)
+
+generate-python:
+	$(FFGEN) generate --lang python --out clients/python
+
+lint-python: python-venv
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check --exclude '*.md' .
+	$(VENV)/bin/mypy --strict --cache-dir build/python/mypy clients/python/src
+
+test-python: python-venv
+	$(FFGEN) generate --lang python --out clients/python --check
+	cd clients/python && $(VENV_PYTHON) -m pytest -q
+
+# Generated projects must pass ruff and mypy, import and install.
+test-python-projects: python-venv
+	FFGEN_PYTHON_TOOLS=$(VENV)/bin go test ./generator/python -skip PublicIDL
+
+conformance-python-corpus: python-venv
+	FFGEN_PYTHON_TOOLS=$(VENV)/bin go test ./generator/python -run PublicIDL
+
+fuzz-python: python-venv
+	cd clients/python && FFGEN_FUZZ_SECONDS=$(or $(SECONDS),300) $(VENV_PYTHON) -m pytest -q tests/test_fuzz.py
+
+# The sdist, the plain wheel, and the wheel compiled for this machine.
+dist-python: python-venv
+	rm -rf build/python/dist && mkdir -p build/python/dist
+	cp -R LICENSE $(addprefix clients/python/,README.md pyproject.toml setup.py src) build/python/dist
+	$(VENV_PYTHON) -m build --no-isolation --outdir dist build/python/dist
+	FFGEN_COMPILE=1 $(VENV_PYTHON) -m build --no-isolation --wheel --outdir dist build/python/dist
