@@ -2,7 +2,11 @@ package conformance
 
 import (
 	"github.com/ffgen/ffgen/conformance/adapters"
+	"github.com/ffgen/ffgen/conformance/adapters/python"
 )
 
 // SDKs holds the recipes of our own adapters.
-var SDKs = []adapters.Recipe{}
+var SDKs = []adapters.Recipe{
+	python.Recipe,
+	python.Compiled,
+}
