@@ -2,12 +2,39 @@ export BENCH_FILTER ?=
 export BENCH_FORKS ?= 2
 export BENCH_MS ?= 200
 
-.PHONY: bench bench-inputs
+BENCH += go
+LINT += lint-bench
+TEST += test-bench
 
-bench-inputs:
-	go -C bench run ./inputs out/inputs
+PUBLIC_IDL := $(wildcard ../shared/corpus/idl)
+BENCH_TAGS := $(if $(PUBLIC_IDL),corpus)
+BENCH_IDL := $(if $(PUBLIC_IDL),$(addprefix $(PUBLIC_IDL)/,parquet/parquet.thrift jaeger/jaeger.thrift hive/hive_metastore.thrift))
+
+.PHONY: bench bench-inputs bench-peers
 
 bench: bench-inputs
 	rm -f bench/out/*.samples
 	$(MAKE) -j1 $(addprefix bench-,$(or $(SUITES),$(BENCH)))
 	go -C bench run ./report
+
+bench-inputs:
+	$(if $(PUBLIC_IDL),,@echo "Users' types are left out: ../shared/corpus is absent.")
+	for idl in $(BENCH_IDL); do $(FFGEN) generate --lang go --out bench/out/ours/$$(basename $$(dirname $$idl)) $$idl 2>/dev/null; done
+	go -C bench run -tags '$(BENCH_TAGS)' ./inputs out/inputs
+
+bench-peers: bench-inputs
+	mkdir -p bench/out/apache
+	for idl in idl/flowfile.thrift $(BENCH_IDL); do \
+		$(THRIFT) -nowarn -r -out bench/out/apache --gen go:skip_remote,package_prefix=github.com/ffgen/ffgen/bench/out/apache/ $$idl; done
+
+bench-go: bench-peers
+	go -C bench test -tags '$(BENCH_TAGS)' -c -o out/go.test ./golang
+	go -C bench build -o out/samples ./samples
+	cd bench/golang && for fork in $$(seq $(BENCH_FORKS)); do \
+		../out/go.test -test.bench . -test.count 6 -test.benchtime $(BENCH_MS)ms | ../out/samples; done >../out/go.samples
+
+lint-bench: bench-peers
+	cd bench && $(GOLANGCI_LINT) run --build-tags '$(BENCH_TAGS)' $$(ls -d */ | grep -vx out/ | xargs -I{} find {} -name '*.go' -printf './%h\n' | sort -u)
+
+test-bench: bench-peers
+	go -C bench test -tags '$(BENCH_TAGS)' ./report ./golang

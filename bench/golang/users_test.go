@@ -1,0 +1,49 @@
+//go:build corpus
+
+package golang
+
+import (
+	"testing"
+
+	"github.com/apache/thrift/lib/go/thrift"
+
+	theirHive "github.com/ffgen/ffgen/bench/out/apache/hive_metastore"
+	theirJaeger "github.com/ffgen/ffgen/bench/out/apache/jaeger"
+	theirParquet "github.com/ffgen/ffgen/bench/out/apache/parquet"
+	hive "github.com/ffgen/ffgen/bench/out/ours/hive"
+	"github.com/ffgen/ffgen/bench/out/ours/jaeger"
+	"github.com/ffgen/ffgen/bench/out/ours/parquet"
+	"github.com/ffgen/ffgen/runtime/go/wire"
+)
+
+type generated interface {
+	AppendThrift([]byte, wire.Protocol) ([]byte, error)
+	UnmarshalThrift([]byte, wire.Protocol) error
+}
+
+func BenchmarkUsersTypes(b *testing.B) {
+	timeUsersType(b, "parquet", new(parquet.FileMetaData), new(theirParquet.FileMetaData))
+	timeUsersType(b, "jaeger", new(jaeger.Batch), new(theirJaeger.Batch))
+	timeUsersType(b, "hive", new(hive.Table), new(theirHive.Table))
+}
+
+func timeUsersType(b *testing.B, size string, ours generated, theirs thrift.TStruct) {
+	if err := ours.UnmarshalThrift(input(size+".bin"), wire.Binary); err != nil {
+		b.Fatal(err)
+	}
+	for _, p := range protocols {
+		encoded := must(ours.AppendThrift(nil, p))
+		in, out := newApacheCodec(p), newApacheCodec(p)
+		if err := in.decode(encoded, theirs); err != nil {
+			b.Fatal(err)
+		}
+		var buffer []byte
+		measure(b, p.String()+"-encode", size, "ours", 1, func(int) (err error) {
+			buffer, err = ours.AppendThrift(buffer[:0], p)
+			return err
+		})
+		measure(b, p.String()+"-encode", size, "apache", 1, func(int) error { return out.encode(theirs) })
+		measure(b, p.String()+"-decode", size, "ours", 1, func(int) error { return ours.UnmarshalThrift(encoded, p) })
+		measure(b, p.String()+"-decode", size, "apache", 1, func(int) error { return in.decode(encoded, theirs) })
+	}
+}
