@@ -22,10 +22,14 @@ bench-inputs:
 	for idl in $(BENCH_IDL); do $(FFGEN) generate --lang go --out bench/out/ours/$$(basename $$(dirname $$idl)) $$idl 2>/dev/null; done
 	go -C bench run -tags '$(BENCH_TAGS)' ./inputs out/inputs
 
+# Apache's Go output does not build with Hive's list as a map key, or its isSetX fields. The input uses neither, nor the service.
 bench-peers: bench-inputs
-	mkdir -p bench/out/apache
+	mkdir -p bench/out/apache bench/out/idl
 	for idl in idl/flowfile.thrift $(BENCH_IDL); do \
-		$(THRIFT) -nowarn -r -out bench/out/apache --gen go:skip_remote,package_prefix=github.com/ffgen/ffgen/bench/out/apache/ $$idl; done
+		sed '/map<list</d; / isSet[A-Z]/d; /^service ThriftHiveMetastore/,$$d' $$idl >bench/out/idl/$$(basename $$idl); \
+		$(THRIFT) -nowarn -r -I $$(dirname $$idl) -out bench/out/apache \
+			--gen go:skip_remote,package_prefix=github.com/ffgen/ffgen/bench/out/apache/ bench/out/idl/$$(basename $$idl); \
+	done
 
 bench-go: bench-peers
 	go -C bench test -tags '$(BENCH_TAGS)' -c -o out/go.test ./golang
