@@ -17,6 +17,7 @@ import (
 const (
 	longestName = 255  // in bytes, on common file systems
 	longestPath = 2048 // leaves room for the directory itself below the 4,096 of Linux
+	deepestPath = 100  // each step down is opened anew, so the cost is quadratic
 )
 
 // DirAndName returns the place that a record's attributes name. Either may be empty, or unsafe.
@@ -49,7 +50,7 @@ func SafePath(attributes *flowfile.Attributes, fallbackName string) (safe string
 			continue
 		}
 		part = safeName(part)
-		if length += len(part) + 1; length < longestPath || i == len(parts)-1 {
+		if length += len(part) + 1; length < longestPath && len(kept) < deepestPath || i == len(parts)-1 {
 			kept = append(kept, part)
 		}
 	}

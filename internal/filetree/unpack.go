@@ -186,7 +186,7 @@ func (s *Staged) claimName() error {
 	defer d.mutex.Unlock()
 	for n := max(d.resume[wanted], 1); ; n++ {
 		name := path.Join(path.Dir(wanted), numbered(path.Base(wanted), n, longest))
-		if d.Sidecars && !d.free(name+SidecarSuffix) {
+		if isSidecar(name) || d.Sidecars && !d.free(name+SidecarSuffix) {
 			continue
 		}
 		if err := d.place(s.content, name); errors.Is(err, fs.ErrExist) {

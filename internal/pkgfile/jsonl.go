@@ -101,7 +101,7 @@ func (s *base64String) decode(r *wire.Reader, n int, last bool) (err error) {
 		text = bytes.TrimSuffix(bytes.TrimSuffix(text, []byte("=")), []byte("="))
 	}
 	// The library passes over line ends, which here mean that a quote is missing.
-	if s.decoded, err = base64.RawStdEncoding.AppendDecode(s.decoded[:0], text); err != nil || len(s.decoded) != len(text)*6/8 {
+	if s.decoded, err = base64.RawStdEncoding.AppendDecode(s.decoded[:0], text); err != nil || bytes.IndexByte(text, '\n') >= 0 {
 		r.Fail(wire.Malformed, "the content is not base64")
 		return nil
 	}
