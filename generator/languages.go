@@ -3,6 +3,7 @@ package generator
 import (
 	"github.com/ffgen/ffgen/generator/backend"
 	"github.com/ffgen/ffgen/generator/golang"
+	"github.com/ffgen/ffgen/generator/java"
 	"github.com/ffgen/ffgen/generator/python"
 )
 
@@ -12,7 +13,7 @@ var printers = map[string]backend.Printer{
 
 	"python": python.Print,
 
-	// java
+	"java": java.Print,
 
 	// dotnet
 }

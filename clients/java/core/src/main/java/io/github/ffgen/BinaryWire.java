@@ -1,0 +1,117 @@
+package io.github.ffgen;
+
+/**
+ * The primitives of Thrift's binary protocol, for generated code. A field's key is its id, shifted
+ * left by eight bits, and its wire type.
+ */
+public final class BinaryWire {
+    static final int BOOL = 2;
+    static final int I8 = 3;
+    static final int DOUBLE = 4;
+    static final int I16 = 6;
+    static final int I32 = 8;
+    static final int I64 = 10;
+    static final int STRING = 11;
+    static final int STRUCT = 12;
+    static final int MAP = 13;
+    static final int SET = 14;
+    static final int LIST = 15;
+    static final int UUID = 16;
+
+    private BinaryWire() {}
+
+    public static void writeBool(WireWriter writer, boolean value) {
+        writer.write(value ? 1 : 0);
+    }
+
+    public static boolean readBool(WireReader reader) {
+        return reader.readI8() == 1;
+    }
+
+    public static void writeString(WireWriter writer, String value) {
+        if (Utf8.isAscii(value)) {
+            writer.writeI32(value.length());
+            writer.writeAscii(value);
+        } else {
+            writeBytes(writer, Bytes.of(value));
+        }
+    }
+
+    public static String readString(WireReader reader) {
+        return reader.readText(reader.readI32());
+    }
+
+    public static void writeBytes(WireWriter writer, Bytes value) {
+        writer.writeI32(value.size);
+        writer.write(value);
+    }
+
+    public static Bytes readBytes(WireReader reader) {
+        return reader.readBytes(reader.readI32());
+    }
+
+    /** Reads the header of a list or set, and returns its count. */
+    public static int readList(WireReader reader, int elementType, int leastSize) {
+        int type = reader.readU8();
+        return reader.checkElements(reader.readI32(), type == elementType, leastSize);
+    }
+
+    /** Reads the header of a map, and returns its count. */
+    public static int readMap(WireReader reader, int keyType, int valueType, int leastSize) {
+        int types = reader.readU16();
+        return reader.checkElements(reader.readI32(), types == (keyType << 8 | valueType), leastSize);
+    }
+
+    /** Returns the key of the next field, or 0 after the last. */
+    public static int readField(WireReader reader, int previous) {
+        int type = reader.readU8();
+        return type == 0 ? 0 : reader.readI16() << 8 | type;
+    }
+
+    /** Skips the value of the field that has this key. */
+    public static void skip(WireReader reader, int key) {
+        int type = key & 0xff;
+        int leastSize = leastSize(reader, type);
+        switch (type) {
+            case STRING -> reader.take(reader.checkLength(reader.readI32()));
+            case STRUCT, MAP, SET, LIST -> {
+                reader.enter();
+                skipInside(reader, type);
+                reader.leave();
+            }
+            default -> reader.take(leastSize);
+        }
+    }
+
+    private static void skipInside(WireReader reader, int type) {
+        if (type == STRUCT) {
+            for (int key = 0; (key = readField(reader, key)) != 0; ) {
+                skip(reader, key);
+            }
+            return;
+        }
+        int keyType = type == MAP ? reader.readU8() : 0;
+        int elementType = reader.readU8();
+        int count = reader.readI32();
+        int leastSize = count <= 0 ? 0 : leastSize(reader, elementType) + (type == MAP ? leastSize(reader, keyType) : 0);
+        for (int left = reader.checkCount(count, leastSize); left > 0; left--) {
+            if (type == MAP) {
+                skip(reader, keyType);
+            }
+            skip(reader, elementType);
+        }
+    }
+
+    private static int leastSize(WireReader reader, int type) {
+        return switch (type) {
+            case BOOL, I8, STRUCT -> 1;
+            case I16 -> 2;
+            case I32, STRING -> 4;
+            case SET, LIST -> 5;
+            case MAP -> 6;
+            case I64, DOUBLE -> 8;
+            case UUID -> 16;
+            default -> throw reader.unknownType(type);
+        };
+    }
+}

@@ -1,0 +1,171 @@
+package io.github.ffgen;
+
+/** The primitives of Thrift's compact protocol, for generated code. Keys are as in {@link BinaryWire}. */
+public final class CompactWire {
+    private static final int TRUE = 1;
+    private static final int FALSE = 2;
+    private static final int I8 = 3;
+    private static final int I16 = 4;
+    private static final int I32 = 5;
+    private static final int I64 = 6;
+    private static final int DOUBLE = 7;
+    private static final int STRING = 8;
+    private static final int LIST = 9;
+    private static final int SET = 10;
+    private static final int MAP = 11;
+    private static final int STRUCT = 12;
+    private static final int UUID = 13;
+
+    /** In a list's header, this count says that the real one follows. */
+    private static final int LONG_LIST = 15;
+
+    private CompactWire() {}
+
+    public static void writeBool(WireWriter writer, boolean value) {
+        writer.write(value ? TRUE : FALSE);
+    }
+
+    public static boolean readBool(WireReader reader) {
+        return reader.readI8() == TRUE;
+    }
+
+    public static void writeString(WireWriter writer, String value) {
+        if (Utf8.isAscii(value)) {
+            writer.writeVarint(value.length());
+            writer.writeAscii(value);
+        } else {
+            writeBytes(writer, Bytes.of(value));
+        }
+    }
+
+    public static String readString(WireReader reader) {
+        return reader.readText(reader.readVarint());
+    }
+
+    public static void writeBytes(WireWriter writer, Bytes value) {
+        writer.writeVarint(value.size);
+        writer.write(value);
+    }
+
+    public static Bytes readBytes(WireReader reader) {
+        return reader.readBytes(reader.readVarint());
+    }
+
+    /** Writes the header of a list or set. */
+    public static void writeList(WireWriter writer, int count, int elementType) {
+        writer.write(Math.min(count, LONG_LIST) << 4 | elementType);
+        if (count >= LONG_LIST) {
+            writer.writeVarint(count);
+        }
+    }
+
+    /** Reads the header of a list or set, and returns its count. */
+    public static int readList(WireReader reader, int elementType, int leastSize) {
+        int header = reader.readU8();
+        return reader.checkElements(listCount(reader, header), isType(header & 0xf, elementType), leastSize);
+    }
+
+    private static int listCount(WireReader reader, int header) {
+        return header >> 4 == LONG_LIST ? reader.readVarint() : header >> 4;
+    }
+
+    /** Writes the header of a map. */
+    public static void writeMap(WireWriter writer, int count, int keyType, int valueType) {
+        writer.writeVarint(count);
+        if (count > 0) {
+            writer.write(keyType << 4 | valueType);
+        }
+    }
+
+    /** Reads the header of a map, and returns its count. */
+    public static int readMap(WireReader reader, int keyType, int valueType, int leastSize) {
+        int count = reader.readVarint();
+        int types = count == 0 ? 0 : reader.readU8();
+        return reader.checkElements(count, isType(types >> 4, keyType) && isType(types & 0xf, valueType), leastSize);
+    }
+
+    private static boolean isType(int found, int expected) {
+        return found == expected || found == FALSE && expected == TRUE;
+    }
+
+    /** Writes the header of a field that follows the one with the id {@code previous}. */
+    public static void writeField(WireWriter writer, int previous, int id, int type) {
+        int distance = id - previous;
+        if (distance >= 1 && distance <= 15) {
+            writer.write(distance << 4 | type);
+        } else {
+            writer.write(type);
+            writer.writeZigzag32(id);
+        }
+    }
+
+    /** Returns the key of the next field, or 0 after the last. */
+    public static int readField(WireReader reader, int previous) {
+        int header = reader.readU8();
+        int type = header & 0xf;
+        if (type == 0) {
+            if (header != 0) {
+                throw reader.unknownType(type);
+            }
+            return 0;
+        }
+        int id = header == type ? reader.readZigzag16() : (short) ((previous >> 8) + (header >> 4));
+        return id << 8 | type;
+    }
+
+    /** Skips the value of the field that has this key. */
+    public static void skip(WireReader reader, int key) {
+        int type = key & 0xff;
+        if (type != TRUE && type != FALSE) {
+            skipValue(reader, type);
+        }
+    }
+
+    private static void skipValue(WireReader reader, int type) {
+        int leastSize = leastSize(reader, type);
+        switch (type) {
+            case I16 -> reader.readZigzag16();
+            case I32 -> reader.readZigzag32();
+            case I64 -> reader.readZigzag64();
+            case STRING -> reader.take(reader.readVarint());
+            case LIST, SET, MAP, STRUCT -> {
+                reader.enter();
+                skipInside(reader, type);
+                reader.leave();
+            }
+            default -> reader.take(leastSize);
+        }
+    }
+
+    private static void skipInside(WireReader reader, int type) {
+        if (type == STRUCT) {
+            for (int key = 0; (key = readField(reader, key)) != 0; ) {
+                skip(reader, key);
+            }
+            return;
+        }
+        int count = type == MAP ? reader.readVarint() : 0;
+        int header = type == MAP && count == 0 ? 0 : reader.readU8();
+        if (type != MAP) {
+            count = listCount(reader, header);
+        }
+        if (count > 0) {
+            reader.checkCount(count, leastSize(reader, header & 0xf) + (type == MAP ? leastSize(reader, header >> 4) : 0));
+        }
+        for (; count > 0; count--) {
+            if (type == MAP) {
+                skipValue(reader, header >> 4);
+            }
+            skipValue(reader, header & 0xf);
+        }
+    }
+
+    private static int leastSize(WireReader reader, int type) {
+        return switch (type) {
+            case TRUE, FALSE, I8, I16, I32, I64, STRING, LIST, SET, MAP, STRUCT -> 1;
+            case DOUBLE -> 8;
+            case UUID -> 16;
+            default -> throw reader.unknownType(type);
+        };
+    }
+}

@@ -1,0 +1,183 @@
+package io.github.ffgen;
+
+import java.util.HexFormat;
+
+/** The tokens of JSON: white space, punctuation, bare words and strings. */
+final class JsonText {
+    private static final String ESCAPED = "\"\\\b\f\n\r\t/";
+    private static final String ESCAPES = "\"\\bfnrt/";
+    private static final long EACH_BYTE = 0x0101010101010101L;
+
+    private JsonText() {}
+
+    static boolean isSpace(int c) {
+        return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+    }
+
+    /** Skips white space, and returns the next byte without reading it. */
+    static int peek(WireReader reader) {
+        while (true) {
+            reader.need(1);
+            int c = reader.buffer[reader.position];
+            if (c > ' ' || !isSpace(c)) {
+                return c;
+            }
+            reader.position++;
+        }
+    }
+
+    /** Reads a token if it comes next. */
+    static boolean accept(WireReader reader, int token) {
+        boolean found = peek(reader) == token;
+        if (found) {
+            reader.position++;
+        }
+        return found;
+    }
+
+    static void expect(WireReader reader, int token) {
+        if (!accept(reader, token)) {
+            throw unexpected(reader, String.valueOf((char) token));
+        }
+    }
+
+    static DataException unexpected(WireReader reader, String wanted) {
+        return reader.error(ErrorKind.MALFORMED, "the JSON should have " + wanted + " here");
+    }
+
+    /** Reads a number or a word that has no quotes. */
+    static String readWord(WireReader reader) {
+        peek(reader);
+        int start = reader.position;
+        int c;
+        do {
+            c = reader.readI8();
+        } while (c >= '0' && c <= '9' || (c | ' ') >= 'a' && (c | ' ') <= 'z' || c == '-' || c == '+' || c == '.');
+        reader.position--;
+        return Utf8.decode(reader.buffer, start, reader.position - start);
+    }
+
+    static long readInteger(WireReader reader, long least, long most) {
+        boolean negative = accept(reader, '-');
+        int start = reader.position;
+        long negated = 0;
+        boolean fits = true;
+        int c;
+        while ((c = reader.readI8()) >= '0' && c <= '9') {
+            fits &= negated >= Long.MIN_VALUE / 10;
+            negated = negated * 10 - (c - '0');
+            fits &= negated <= 0;
+        }
+        reader.position--;
+        if (reader.position == start || c == '.' || c == 'e' || c == 'E') {
+            throw unexpected(reader, "an integer");
+        }
+        if (!fits || negated < (negative ? least : -most)) {
+            throw reader.error(ErrorKind.MALFORMED, "a number does not fit its type");
+        }
+        return negative ? negated : -negated;
+    }
+
+    /** Returns the bytes of a string, not yet checked as UTF-8. They may be a view of the reader's buffer. */
+    static Bytes readString(WireReader reader) {
+        expect(reader, '"');
+        int start = reader.position;
+        if (skipPlain(reader) == '"') {
+            return new Bytes(reader.buffer, start, reader.position - 1 - start);
+        }
+        WireWriter text = new WireWriter();
+        for (int stop = '\\'; ; stop = skipPlain(reader)) {
+            text.write(reader.buffer, start, reader.position - 1 - start);
+            if (stop == '"') {
+                return text.view();
+            }
+            unescape(reader, text);
+            start = reader.position;
+        }
+    }
+
+    /** Moves past the next quote or backslash, and returns it. */
+    private static int skipPlain(WireReader reader) {
+        int at = reader.position;
+        while (reader.limit - at >= Long.BYTES) {
+            long word = (long) Words.LONG_LE.get(reader.buffer, at);
+            long stops = firstOf(word, '"') | firstOf(word, '\\');
+            if (stops != 0) {
+                at += Long.numberOfTrailingZeros(stops) >> 3;
+                break;
+            }
+            at += Long.BYTES;
+        }
+        reader.position = at;
+        int c;
+        do {
+            c = reader.readI8();
+        } while (c != '"' && c != '\\');
+        return c;
+    }
+
+    /** The lowest bit of the result marks the first byte of the word that equals c. */
+    private static long firstOf(long word, char c) {
+        long differences = word ^ c * EACH_BYTE;
+        return (differences - EACH_BYTE) & ~differences & Words.HIGH_BITS;
+    }
+
+    private static void unescape(WireReader reader, WireWriter text) {
+        int c = reader.readI8();
+        if (c != 'u') {
+            int known = ESCAPES.indexOf(c);
+            if (known < 0) {
+                throw unexpected(reader, "an escape");
+            }
+            text.write(ESCAPED.charAt(known));
+            return;
+        }
+        String units = String.valueOf(readUnit(reader));
+        if (Character.isHighSurrogate(units.charAt(0))) {
+            int next = reader.position;
+            if (reader.readI8() == '\\' && reader.readI8() == 'u') {
+                units += readUnit(reader);
+            } else {
+                reader.position = next;
+            }
+        }
+        if (Utf8.isValid(units)) {
+            text.write(Utf8.encode(units));
+        } else {
+            text.write(0xff); // Never valid, so the string is refused unless it is being skipped.
+        }
+    }
+
+    private static char readUnit(WireReader reader) {
+        int unit = 0;
+        for (int i = 0; i < 4; i++) {
+            int digit = reader.readU8();
+            if (!HexFormat.isHexDigit(digit)) {
+                throw unexpected(reader, "a hexadecimal digit");
+            }
+            unit = unit << 4 | HexFormat.fromHexDigit(digit);
+        }
+        return (char) unit;
+    }
+
+    static void writeString(WireWriter writer, byte[] text) {
+        writer.write('"');
+        int written = 0;
+        for (int i = 0; i < text.length; i++) {
+            int c = text[i] & 0xff;
+            if (c < ' ' || c == '"' || c == '\\') {
+                writer.write(text, written, i - written);
+                written = i + 1;
+                int known = ESCAPED.indexOf(c);
+                writer.write('\\');
+                if (known >= 0) {
+                    writer.write(ESCAPES.charAt(known));
+                } else {
+                    writer.writeAscii("u" + HexFormat.of().toHexDigits((char) c));
+                }
+            }
+        }
+        writer.write(text, written, text.length - written);
+        writer.write('"');
+    }
+}

@@ -1,0 +1,263 @@
+package io.github.ffgen;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.UUID;
+
+/** The primitives of Thrift's JSON protocol, for generated code. Keys and types are as in {@link BinaryWire}. */
+public final class JsonWire {
+    /** Each wire type's name, at its number. */
+    private static final Bytes[] TYPE_NAMES = Arrays.stream(",,tf,i8,dbl,,i16,,i32,,i64,str,rec,map,set,lst,uid".split(","))
+            .map(Bytes::of)
+            .toArray(Bytes[]::new);
+
+    private JsonWire() {}
+
+    public static void writeBool(WireWriter writer, boolean value) {
+        writer.write(value ? '1' : '0');
+    }
+
+    public static boolean readBool(WireReader reader) {
+        if (JsonText.peek(reader) <= '9') {
+            return readI64(reader) != 0;
+        }
+        return switch (JsonText.readWord(reader)) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw JsonText.unexpected(reader, "a bool");
+        };
+    }
+
+    public static void writeI8(WireWriter writer, byte value) {
+        writeI64(writer, value);
+    }
+
+    public static byte readI8(WireReader reader) {
+        return (byte) JsonText.readInteger(reader, Byte.MIN_VALUE, Byte.MAX_VALUE);
+    }
+
+    public static void writeI16(WireWriter writer, short value) {
+        writeI64(writer, value);
+    }
+
+    public static short readI16(WireReader reader) {
+        return (short) JsonText.readInteger(reader, Short.MIN_VALUE, Short.MAX_VALUE);
+    }
+
+    public static void writeI32(WireWriter writer, int value) {
+        writeI64(writer, value);
+    }
+
+    public static int readI32(WireReader reader) {
+        return (int) JsonText.readInteger(reader, Integer.MIN_VALUE, Integer.MAX_VALUE);
+    }
+
+    public static void writeI64(WireWriter writer, long value) {
+        writer.writeAscii(Long.toString(value));
+    }
+
+    public static long readI64(WireReader reader) {
+        return JsonText.readInteger(reader, Long.MIN_VALUE, Long.MAX_VALUE);
+    }
+
+    public static void writeDouble(WireWriter writer, double value) {
+        if (Double.isFinite(value)) {
+            writer.writeAscii(Double.toString(value));
+        } else {
+            writeDoubleKey(writer, value);
+        }
+    }
+
+    public static double readDouble(WireReader reader) {
+        return JsonText.peek(reader) == '"' ? readDoubleKey(reader) : toDouble(reader, JsonText.readWord(reader));
+    }
+
+    public static void writeDoubleKey(WireWriter writer, double value) {
+        writeString(writer, Double.toString(value));
+    }
+
+    public static double readDoubleKey(WireReader reader) {
+        return toDouble(reader, readString(reader));
+    }
+
+    private static double toDouble(WireReader reader, String word) {
+        try {
+            return switch (word) {
+                case "nan" -> Double.NaN;
+                case "inf" -> Double.POSITIVE_INFINITY;
+                case "-inf" -> Double.NEGATIVE_INFINITY;
+                default -> AttributeText.parseDouble(word);
+            };
+        } catch (IllegalArgumentException e) {
+            throw JsonText.unexpected(reader, "a number");
+        }
+    }
+
+    public static void writeString(WireWriter writer, String value) {
+        JsonText.writeString(writer, Utf8.encode(value));
+    }
+
+    public static String readString(WireReader reader) {
+        Bytes bytes = JsonText.readString(reader);
+        String text = Utf8.decode(bytes.array, bytes.offset, bytes.size);
+        if (text == null) {
+            throw Utf8.invalid(reader.offset());
+        }
+        return text;
+    }
+
+    public static void writeBytes(WireWriter writer, Bytes value) {
+        ByteBuffer digits = Base64.getEncoder().encode(ByteBuffer.wrap(value.array, value.offset, value.size));
+        writer.write('"');
+        writer.write(digits.array(), 0, digits.limit());
+        writer.write('"');
+    }
+
+    public static Bytes readBytes(WireReader reader) {
+        Bytes digits = JsonText.readString(reader);
+        try {
+            ByteBuffer bytes = Base64.getDecoder().decode(ByteBuffer.wrap(digits.array, digits.offset, digits.size));
+            return new Bytes(bytes.array(), 0, bytes.limit());
+        } catch (IllegalArgumentException e) {
+            throw JsonText.unexpected(reader, "base64");
+        }
+    }
+
+    public static void writeUuid(WireWriter writer, UUID value) {
+        writeString(writer, value.toString());
+    }
+
+    public static UUID readUuid(WireReader reader) {
+        try {
+            return AttributeText.parseUuid(readString(reader));
+        } catch (IllegalArgumentException e) {
+            throw JsonText.unexpected(reader, "a UUID");
+        }
+    }
+
+    /** Finds one byte of punctuation. */
+    public static void readToken(WireReader reader, int token) {
+        JsonText.expect(reader, token);
+    }
+
+    /** Ends a struct, in place of the comma after its last field. */
+    public static void writeClose(WireWriter writer) {
+        if (writer.buffer[writer.position - 1] == ',') {
+            writer.position--;
+        }
+        writer.write('}');
+    }
+
+    /** Reads the header of a list or set, and returns its count. */
+    public static int readList(WireReader reader, int elementType, int leastSize) {
+        readToken(reader, '[');
+        int type = readType(reader, ',');
+        return reader.checkElements(readI32(reader), type == elementType, leastSize);
+    }
+
+    /** Reads the header of a map, and returns its count. */
+    public static int readMap(WireReader reader, int keyType, int valueType, int leastSize) {
+        readToken(reader, '[');
+        boolean rightTypes = readType(reader, ',') == keyType & readType(reader, ',') == valueType;
+        int count = reader.checkElements(readI32(reader), rightTypes, leastSize);
+        readToken(reader, ',');
+        readToken(reader, '{');
+        return count;
+    }
+
+    /** Returns the key of the next field, or 0 after the last. */
+    public static int readField(WireReader reader, int previous) {
+        readToken(reader, previous == 0 ? '{' : '}');
+        if (JsonText.accept(reader, '}')) {
+            return 0;
+        }
+        if (previous != 0) {
+            readToken(reader, ',');
+        }
+        readToken(reader, '"');
+        int id = readI16(reader);
+        readToken(reader, '"');
+        readToken(reader, ':');
+        readToken(reader, '{');
+        return id << 8 | readType(reader, ':');
+    }
+
+    private static int readType(WireReader reader, int followingToken) {
+        Bytes name = JsonText.readString(reader);
+        for (int type = 0; name.size >= 2 && type < TYPE_NAMES.length; type++) {
+            Bytes known = TYPE_NAMES[type];
+            if (known.size == name.size && known.array[1] == name.array[name.offset + 1] && known.equals(name)) {
+                readToken(reader, followingToken);
+                return type;
+            }
+        }
+        throw JsonText.unexpected(reader, "the name of a wire type");
+    }
+
+    /** Skips the value of the field that has this key. */
+    public static void skip(WireReader reader, int key) {
+        int type = key & 0xff;
+        switch (type) {
+            case BinaryWire.BOOL -> readBool(reader);
+            case BinaryWire.DOUBLE -> readDouble(reader);
+            case BinaryWire.STRING, BinaryWire.UUID -> JsonText.readString(reader);
+            case BinaryWire.STRUCT, BinaryWire.MAP, BinaryWire.SET, BinaryWire.LIST -> {
+                reader.enter();
+                skipInside(reader, type);
+                reader.leave();
+            }
+            default -> readI64(reader);
+        }
+    }
+
+    private static void skipInside(WireReader reader, int type) {
+        if (type == BinaryWire.STRUCT) {
+            for (int key = 0; (key = readField(reader, key)) != 0; ) {
+                skip(reader, key);
+            }
+            return;
+        }
+        readToken(reader, '[');
+        if (type == BinaryWire.MAP) {
+            skipEntries(reader, readType(reader, ','), readType(reader, ','));
+        } else {
+            int elementType = readType(reader, ',');
+            for (int left = reader.checkLength(readI32(reader)); left > 0; left--) {
+                readToken(reader, ',');
+                skip(reader, elementType);
+            }
+        }
+        readToken(reader, ']');
+    }
+
+    private static void skipEntries(WireReader reader, int keyType, int valueType) {
+        int count = reader.checkLength(readI32(reader));
+        readToken(reader, ',');
+        readToken(reader, '{');
+        for (int i = 0; i < count; i++) {
+            if (i > 0) {
+                readToken(reader, ',');
+            }
+            // Apache quotes a key that is a number, and writes a struct or container as it is.
+            skip(reader, keyType <= BinaryWire.STRING ? BinaryWire.STRING : keyType);
+            readToken(reader, ':');
+            skip(reader, valueType);
+        }
+        readToken(reader, '}');
+    }
+
+    /** Skips a byte order mark. */
+    static void readStart(WireReader reader) {
+        if (JsonText.accept(reader, (byte) 0xef) && (reader.readU8() != 0xbb || reader.readU8() != 0xbf)) {
+            throw JsonText.unexpected(reader, "{");
+        }
+    }
+
+    /** Skips the white space that ends a buffer. */
+    static void readEnd(WireReader reader) {
+        while (reader.position < reader.end && JsonText.isSpace(reader.buffer[reader.position])) {
+            reader.position++;
+        }
+    }
+}

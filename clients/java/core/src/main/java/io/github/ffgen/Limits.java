@@ -1,0 +1,41 @@
+package io.github.ffgen;
+
+/**
+ * Bounds on what a reader accepts. The content of a package record has none.
+ *
+ * @param depth open structs of recursive types, plus what is open inside a skipped field
+ * @param attributes the attributes of one FlowFile
+ * @param headerBytes the bytes of one package record's attributes
+ * @param messageBytes the bytes of one Thrift value
+ */
+public record Limits(int depth, int attributes, int headerBytes, int messageBytes) {
+    /** A depth of 128, a million attributes, 64 MiB of header and 1 GiB of message. */
+    public static final Limits DEFAULT = new Limits(128, 1_000_000, 64 << 20, 1 << 30);
+
+    /** Checks that every limit is positive. */
+    public Limits {
+        if (depth <= 0 || attributes <= 0 || headerBytes <= 0 || messageBytes <= 0) {
+            throw new IllegalArgumentException("limits must be positive");
+        }
+    }
+
+    /** Returns these limits with another depth. */
+    public Limits withDepth(int most) {
+        return new Limits(most, attributes, headerBytes, messageBytes);
+    }
+
+    /** Returns these limits with another number of attributes. */
+    public Limits withAttributes(int most) {
+        return new Limits(depth, most, headerBytes, messageBytes);
+    }
+
+    /** Returns these limits with another size of header. */
+    public Limits withHeaderBytes(int most) {
+        return new Limits(depth, attributes, most, messageBytes);
+    }
+
+    /** Returns these limits with another size of message. */
+    public Limits withMessageBytes(int most) {
+        return new Limits(depth, attributes, headerBytes, most);
+    }
+}

@@ -1,0 +1,29 @@
+package io.github.ffgen;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Views of a byte array as wider integers, which the JIT turns into single loads and stores. */
+final class Words {
+    static final VarHandle SHORT = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
+    static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+    static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    static final VarHandle LONG_LE = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    /** The top bit of each byte of a long. */
+    static final long HIGH_BITS = 0x8080808080808080L;
+
+    /** The longest array that every JVM can make. */
+    static final int LONGEST_ARRAY = Integer.MAX_VALUE - 16;
+
+    private Words() {}
+
+    /** Returns the next capacity of an array that must hold {@code needed} bytes. */
+    static int grown(int capacity, long needed) {
+        if (needed > LONGEST_ARRAY) {
+            throw new DataException(ErrorKind.TOO_LARGE, "2 GiB or more cannot be held in memory");
+        }
+        return (int) Math.min(Math.max(needed, 2L * capacity), LONGEST_ARRAY);
+    }
+}

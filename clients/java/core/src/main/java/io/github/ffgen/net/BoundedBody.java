@@ -1,0 +1,58 @@
+package io.github.ffgen.net;
+
+import io.github.ffgen.Bytes;
+import io.github.ffgen.DataException;
+import io.github.ffgen.ErrorKind;
+import io.github.ffgen.WireWriter;
+import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+
+/** Collects the body of an HTTP answer, and fails with {@link ErrorKind#TOO_LARGE} beyond a limit. For ffgen's own use. */
+public final class BoundedBody implements HttpResponse.BodySubscriber<Bytes> {
+    private final CompletableFuture<Bytes> body = new CompletableFuture<>();
+    private final WireWriter collected = new WireWriter();
+    private final int mostBytes;
+    private Flow.Subscription subscription;
+
+    /** Makes a subscriber for one answer. */
+    public BoundedBody(int mostBytes) {
+        this.mostBytes = mostBytes;
+    }
+
+    @Override
+    public CompletionStage<Bytes> getBody() {
+        return body;
+    }
+
+    @Override
+    public void onSubscribe(Flow.Subscription granted) {
+        subscription = granted;
+        granted.request(Long.MAX_VALUE);
+    }
+
+    @Override
+    public void onNext(List<ByteBuffer> parts) {
+        for (ByteBuffer part : parts) {
+            if (body.isDone() || part.remaining() > mostBytes - collected.size()) {
+                onError(new DataException(ErrorKind.TOO_LARGE, "the answer has more than " + mostBytes + " bytes"));
+                subscription.cancel();
+                return;
+            }
+            collected.write(part);
+        }
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+        body.completeExceptionally(failure);
+    }
+
+    @Override
+    public void onComplete() {
+        body.complete(collected.view());
+    }
+}

@@ -1,0 +1,139 @@
+package io.github.ffgen.transport;
+
+import static io.github.ffgen.sitetosite.SiteToSiteConstants.HEADER_GZIPPED;
+import static io.github.ffgen.sitetosite.SiteToSiteConstants.HEADER_PREFER_HOLD;
+import static io.github.ffgen.sitetosite.SiteToSiteConstants.HEADER_TRANSFER_VERSION;
+import static io.github.ffgen.sitetosite.SiteToSiteConstants.INTENT_HOLD;
+import static io.github.ffgen.sitetosite.SiteToSiteConstants.PATH_CONTENT_LISTENER;
+import static io.github.ffgen.sitetosite.SiteToSiteConstants.PATH_HOLDS;
+import static io.github.ffgen.sitetosite.SiteToSiteConstants.TRANSFER_VERSION;
+
+import io.github.ffgen.DataException;
+import io.github.ffgen.ErrorKind;
+import io.github.ffgen.Format;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.zip.GZIPOutputStream;
+
+/** Sends to NiFi's ListenHTTP processor. It makes no request until it is used. */
+public final class ListenHttpClient extends Sender {
+    private static final String V1_MEDIA_TYPE = "application/flowfile-v1";
+
+    private volatile Terms terms;
+
+    /** What the server takes. One that names its protocol version also honours a hold. */
+    private record Terms(Format format, boolean gzip, boolean holds) {}
+
+    /** Makes a client with the default options. A URL without a path gets {@code /contentListener}. */
+    public ListenHttpClient(String url) {
+        this(url, new ClientOptions());
+    }
+
+    /** Makes a client. */
+    public ListenHttpClient(String url, ClientOptions options) {
+        super(normalise(Http.parse(url)), options);
+        if (options.user != null) {
+            throw new IllegalArgumentException("ListenHTTP has no login");
+        }
+        if (options.format != null) {
+            terms = new Terms(options.format, options.compress, false);
+        }
+    }
+
+    private static String normalise(URI url) {
+        return Http.origin(url) + (url.getRawPath().isEmpty() ? PATH_CONTENT_LISTENER : url.getRawPath());
+    }
+
+    @Override
+    Format format() {
+        return terms != null ? terms.format : Format.V3;
+    }
+
+    @Override
+    void deliver(BatchCursor cursor) throws TransportException {
+        if (terms == null) {
+            terms = negotiate();
+        }
+        Terms agreed = terms;
+        Place place = new Place(Step.TRANSFER, home);
+        HttpRequest.Builder request = http.request(place, "POST", home, options.token)
+                .header("Content-Type", agreed.format.mediaType())
+                .header(HEADER_TRANSFER_VERSION, TRANSFER_VERSION);
+        if (agreed.gzip) {
+            request.header(HEADER_GZIPPED, "true");
+        }
+        if (options.hold) {
+            request.header(HEADER_PREFER_HOLD, "true");
+        }
+        boolean commitsAtOnce = !options.hold || !agreed.holds;
+        Upload upload = new Upload(options.timeout);
+        Answer answer;
+        try {
+            answer = http.post(place, request, upload, out -> write(cursor, agreed, out));
+        } catch (TransportException e) {
+            throw e.unknownIf(commitsAtOnce && upload.isFinished() && e.failureClass() != FailureClass.TLS);
+        }
+        if (answer.status() == 303) {
+            release(answer.locationId(INTENT_HOLD));
+        } else if (!answer.isSuccess()) {
+            throw answer.refusal(false).unknownIf(commitsAtOnce && upload.isFinished() && List.of(502, 504).contains(answer.status()));
+        }
+    }
+
+    private static void write(BatchCursor cursor, Terms agreed, OutputStream out) throws IOException {
+        boolean single = agreed.format.mediaType().equals(V1_MEDIA_TYPE);
+        // Closing ends the gzip stream and frees its memory. The body itself stays open, and is broken off after a failure.
+        try (OutputStream body = agreed.gzip ? new GZIPOutputStream(out, 16 << 10) : out) {
+            cursor.writeTo(agreed.format.writer(body), number -> {
+                if (single && number > 1) {
+                    throw new DataException(ErrorKind.INVALID_VALUE, "NiFi reads only one V1 record from a request");
+                }
+            });
+        }
+    }
+
+    private Terms negotiate() throws TransportException {
+        Place place = new Place(Step.NEGOTIATE, home);
+        Answer answer = http.ask(place, http.request(place, "HEAD", home, options.token));
+        if (!answer.isSuccess() && answer.status() != 405) {
+            throw answer.refusal(false);
+        }
+        List<String> accepted = answer.isSuccess() ? words(answer.header("Accept")) : List.of();
+        Format format = accepted.contains(Format.V3.mediaType()) ? Format.V3 : accepted.contains(Format.V2.mediaType()) ? Format.V2 : null;
+        if (format == null && !accepted.contains(V1_MEDIA_TYPE) && !accepted.contains("application/flowfile")) {
+            throw place.failure(FailureClass.PROTOCOL, "the server names no FlowFile format: is it ListenHTTP? The option format skips this step");
+        }
+        boolean gzip = options.compress && words(answer.header("Accept-Encoding")).contains("gzip");
+        return new Terms(format != null ? format : optionalV1(place), gzip, !answer.header(HEADER_TRANSFER_VERSION).isEmpty());
+    }
+
+    private static List<String> words(String header) {
+        return Arrays.stream(header.toLowerCase(Locale.ROOT).split(",")).map(item -> item.replaceAll(";.*", "").strip()).toList();
+    }
+
+    private static Format optionalV1(Place place) throws TransportException {
+        try {
+            return (Format) Class.forName("io.github.ffgen.v1.FormatV1").getField("V1").get(null);
+        } catch (ReflectiveOperationException e) {
+            throw place.failure(FailureClass.LOCAL, "the server takes only V1: add the module ffgen-v1");
+        }
+    }
+
+    private void release(String hold) throws TransportException {
+        Place place = new Place(Step.COMMIT, home);
+        Answer answer;
+        try {
+            answer = http.ask(place, http.request(place, "DELETE", home.replaceAll("/$", "") + PATH_HOLDS + hold, options.token));
+        } catch (TransportException e) {
+            throw e.unknownIf(true);
+        }
+        if (!answer.isSuccess()) {
+            throw answer.refusal(false).unknownIf(answer.status() != 401 && answer.status() != 403);
+        }
+    }
+}

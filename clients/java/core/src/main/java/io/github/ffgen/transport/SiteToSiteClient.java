@@ -1,0 +1,207 @@
+package io.github.ffgen.transport;
+
+import io.github.ffgen.Bytes;
+import io.github.ffgen.DataException;
+import io.github.ffgen.Format;
+import io.github.ffgen.RecordLayouts;
+import io.github.ffgen.RecordSource;
+import io.github.ffgen.RecordWriter;
+import io.github.ffgen.net.Tasks;
+import io.github.ffgen.sitetosite.TransferCode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.CheckedOutputStream;
+
+/** Sends to an input port, or receives from an output port, of a NiFi or a cluster. It makes no request until it is used. */
+public final class SiteToSiteClient extends Sender {
+    private static final Format PACKETS = new Format(RecordLayouts.PACKET);
+    private static final String OCTETS = "application/octet-stream";
+
+    private final RestApi api;
+    private final Site site;
+
+    /** Takes the records of one batch. */
+    @FunctionalInterface
+    public interface Handler {
+        /** Must have stored every record when it returns, because NiFi then drops its copy. */
+        void store(RecordSource records) throws IOException;
+    }
+
+    /** The work of an open transaction. It returns the number of records, and 0 moves on to the next peer. */
+    private interface Work {
+        long run(Transaction transaction) throws TransportException;
+    }
+
+    /** Makes a client with the default options, from URLs separated by commas and a port's name or id. */
+    public SiteToSiteClient(String urls, String port) {
+        this(urls, port, new ClientOptions());
+    }
+
+    /** Makes a client. */
+    public SiteToSiteClient(String urls, String port, ClientOptions options) {
+        super(PeerAddresses.parse(urls).get(0), options);
+        if (port == null || port.isEmpty()) {
+            throw new IllegalArgumentException("Site-to-Site needs the name or id of a port");
+        }
+        api = new RestApi(http, this.options);
+        site = new Site(PeerAddresses.parse(urls), port, api);
+    }
+
+    /**
+     * Gives one batch to a handler, and confirms it after the handler has returned. If that fails, NiFi keeps the batch.
+     *
+     * @return the number of records, which is 0, without a call of the handler, when the port is empty
+     */
+    public long receive(Handler handler) throws TransportException {
+        AtomicBoolean called = new AtomicBoolean();
+        Handler watched = records -> {
+            called.set(true);
+            handler.store(records);
+        };
+        return retry(() -> !called.get(), () -> attempt(Direction.RECEIVE, transaction -> pull(transaction, watched)));
+    }
+
+    /** Calls {@link #receive} on the executor. */
+    public CompletableFuture<Long> receiveAsync(Handler handler) {
+        return Tasks.submit(options.executor, () -> receive(handler));
+    }
+
+    @Override
+    Format format() {
+        return PACKETS;
+    }
+
+    @Override
+    void deliver(BatchCursor cursor) throws TransportException {
+        attempt(Direction.SEND, transaction -> push(transaction, cursor));
+    }
+
+    private long attempt(Direction direction, Work work) throws TransportException {
+        Site.View remembered = site.remembered(direction);
+        Site.View view = remembered != null ? remembered : site.discover(direction);
+        try {
+            return tryPeers(view, direction, work);
+        } catch (TransportException e) {
+            site.expire(direction);
+            if (remembered != null && e.step() == Step.CREATE && e.failureClass() == FailureClass.NOT_FOUND) {
+                return attempt(direction, work);
+            }
+            if (e.failureClass() == FailureClass.DENIED && e.step() != Step.LOGIN) {
+                e.advising("the port \"" + site.port + "\" needs the write policy " + direction.portsPath + view.portId() + " for this client");
+            } else if (List.of(FailureClass.UNREACHABLE, FailureClass.TIMEOUT).contains(e.failureClass()) && !site.own.contains(e.peer())) {
+                e.advising("the site advertises this peer: replace it with the option peerMap (a peer map), or use only your own URL with direct");
+            }
+            throw e;
+        }
+    }
+
+    private long tryPeers(Site.View view, Direction direction, Work work) throws TransportException {
+        TransportException failure = null;
+        boolean answered = false;
+        for (String peer : site.draw(view, direction)) {
+            if (direction == Direction.SEND && site.penalties.isFull(peer)) {
+                long left = site.penalties.restLeft(peer, System.nanoTime());
+                new Place(Step.CREATE, peer).sleep(TimeUnit.NANOSECONDS.toMillis(left + 999_999));
+            }
+            boolean opened = false;
+            try (Transaction transaction = new Transaction(api, peer, direction, view.portId())) {
+                opened = answered = true;
+                site.penalties.succeeded(peer);
+                long count = work.run(transaction);
+                if (count > 0) {
+                    return count;
+                }
+            } catch (TransportException e) {
+                if (e.failureClass().isCurable()) {
+                    site.penalties.failed(peer);
+                }
+                if (opened || !e.failureClass().isCurable()) {
+                    throw e;
+                }
+                failure = e;
+            }
+        }
+        if (!answered) {
+            throw failure;
+        }
+        return 0;
+    }
+
+    private long push(Transaction transaction, BatchCursor cursor) throws TransportException {
+        CRC32 checksum = new CRC32();
+        HttpRequest.Builder request = transaction.dataRequest("POST", "text/plain").header("Content-Type", OCTETS);
+        Answer answer = http.post(transaction.transfer, request, new Upload(options.timeout), out -> {
+            try (OutputStream body = options.compress ? new ChunkOutput(out) : out) {
+                RecordWriter writer = PACKETS.writer(new CheckedOutputStream(body, checksum));
+                cursor.writeTo(writer, options.compress ? number -> writer.flush() : number -> {});
+            }
+        });
+        if (answer.status() != 202) {
+            throw transaction.dataRefusal(answer);
+        }
+        String theirs = answer.text().strip();
+        if (!theirs.matches("[0-9]+")) {
+            throw answer.refusal(true).advising("that is not a checksum");
+        }
+        if (!theirs.equals(Long.toString(checksum.getValue()))) {
+            transaction.rollBack(TransferCode.BAD_CHECKSUM);
+            throw transaction.transfer.failure(FailureClass.CHECKSUM, "the server's checksum is not " + checksum.getValue());
+        }
+        if (transaction.commit(checksum.getValue()) == TransferCode.TRANSACTION_FINISHED_BUT_DESTINATION_FULL) {
+            site.penalties.filled(transaction.transfer.peer());
+        }
+        return 1;
+    }
+
+    private long pull(Transaction transaction, Handler handler) throws TransportException {
+        Place place = transaction.transfer;
+        HttpResponse<Download> response = http.get(place, transaction.dataRequest("GET", OCTETS));
+        CRC32 checksum = new CRC32();
+        TransportException failure;
+        Received records = null;
+        try (Download download = response.body();
+                InputStream packets = options.compress ? new ChunkInput(download) : download) {
+            if (response.statusCode() == 202) {
+                records = new Received(PACKETS.reader(new CheckedInputStream(packets, checksum), options.limits));
+                failure = handle(place, records, handler);
+            } else {
+                Bytes body = Bytes.wrap(download == null ? new byte[0] : download.readNBytes(Answer.MOST_BYTES));
+                if (response.statusCode() == 200) {
+                    return 0;
+                }
+                failure = transaction.dataRefusal(new Answer(place, response.statusCode(), response.headers(), body));
+            }
+        } catch (IOException | UncheckedIOException | DataException e) {
+            failure = place.lost(e);
+        }
+        if (failure != null) {
+            throw failure;
+        }
+        transaction.commit(checksum.getValue());
+        return records.count();
+    }
+
+    /** Returns why the batch must not be confirmed, or null. */
+    private static TransportException handle(Place place, Received records, Handler handler) {
+        TransportException failure = null;
+        try {
+            handler.store(records);
+            if (records.next() != null) {
+                failure = place.failure(FailureClass.LOCAL, "the handler returned before it had seen every record");
+            }
+        } catch (IOException | RuntimeException e) {
+            failure = place.local(e);
+        }
+        return records.failure() != null ? place.lost(records.failure()) : failure;
+    }
+}

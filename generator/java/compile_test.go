@@ -1,0 +1,163 @@
+package java_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/ffgen/ffgen/generator"
+	"github.com/ffgen/ffgen/generator/backend"
+	"github.com/ffgen/ffgen/generator/java"
+	"github.com/ffgen/ffgen/generator/model"
+	"github.com/ffgen/ffgen/generator/plan"
+	"github.com/ffgen/ffgen/idl"
+)
+
+// A project is a folder of Java source that a test compiles and runs.
+type project struct {
+	*testing.T
+	javac, dir string
+	sources    []string
+}
+
+func newProject(t *testing.T) *project {
+	javac := os.Getenv("FFGEN_JAVAC")
+	if javac == "" {
+		t.Skip("FFGEN_JAVAC is not set: `make test-java-idl` runs this")
+	}
+	return &project{T: t, javac: javac, dir: t.TempDir()}
+}
+
+func (p *project) must(err error) {
+	p.Helper()
+	if err != nil {
+		p.Fatal(err)
+	}
+}
+
+func (p *project) add(files ...backend.File) {
+	for _, f := range files {
+		if !strings.HasSuffix(f.Path, ".java") || strings.HasPrefix(f.Path, "v1/") {
+			continue
+		}
+		name := filepath.Join(p.dir, f.Path)
+		p.must(os.MkdirAll(filepath.Dir(name), 0o777))
+		p.must(os.WriteFile(name, f.Content, 0o666))
+		p.sources = append(p.sources, f.Path)
+	}
+}
+
+func (p *project) addIDL(program *model.Program, options backend.Options) {
+	p.add(java.Print(plan.Build(program), options)...)
+}
+
+func (p *project) load(path string) *model.Program {
+	program, _, err := generator.Load([]string{path}, nil)
+	p.must(err)
+	return program
+}
+
+func (p *project) exec(program string, args ...string) string {
+	p.Helper()
+	cmd := exec.Command(program, args...)
+	cmd.Dir = p.dir
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		p.Fatalf("%s: %v\n%.6000s", filepath.Base(program), err, output)
+	}
+	return strings.TrimSpace(string(output))
+}
+
+func (p *project) compile(flags ...string) {
+	p.must(os.WriteFile(filepath.Join(p.dir, "sources"), []byte(strings.Join(p.sources, "\n")), 0o666))
+	p.exec(p.javac, append(flags, "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "--release", "17",
+		"-encoding", "US-ASCII", "-Xlint:all", "-Werror", "-d", "classes", "@sources")...)
+}
+
+// run compiles the project with a main method that has these statements, and returns what they print.
+func (p *project) run(statements string) string {
+	p.add(backend.File{Path: "Main.java", Content: []byte("import io.github.ffgen.*;\n" +
+		"class Main { public static void main(String[] args) throws Exception {\n" + statements + "\n} }")})
+	p.compile()
+	return p.exec(filepath.Join(filepath.Dir(p.javac), "java"), "-cp", "classes", "Main")
+}
+
+func TestCompileAwkwardAndPublicIDL(t *testing.T) {
+	p := newProject(t)
+	p.addIDL(p.load("testdata/clashes.thrift"), backend.Options{})
+	p.addIDL(p.load("testdata/inside.thrift"), backend.Options{InstalledSDK: true})
+	own, _ := filepath.Glob("../../conformance/corpus/idl/*.thrift")
+	public, _ := filepath.Glob("../../../shared/corpus/idl/*/*.thrift")
+	if len(public) == 0 {
+		t.Log("../shared/corpus is absent, so no public IDL is compiled")
+	}
+	for i, path := range append(own, public...) {
+		if filepath.Base(path) == "BrokenConstants.thrift" {
+			continue
+		}
+		// Several files share a namespace, and one run of the compiler is much quicker than many.
+		program := p.load(path)
+		for _, f := range program.Files {
+			f.Namespaces = map[string]string{"java": strings.TrimSuffix(fmt.Sprintf("idl%d.%s", i, f.Namespace("java")), ".")}
+		}
+		p.addIDL(program, backend.Options{InstalledSDK: true})
+	}
+	p.compile("-Xdoclint:all,-missing")
+}
+
+func repeat(count int, format string) string {
+	var b strings.Builder
+	for i := 1; i <= count; i++ {
+		b.WriteString(strings.ReplaceAll(format, "#", fmt.Sprint(i)))
+	}
+	return b.String()
+}
+
+func TestCompileBeyondTheLimitsOfAMethod(t *testing.T) {
+	p := newProject(t)
+	source := "struct Wide {" + repeat(400, "1#1: optional i64 a#, 1#2: required string b# = 'x', 1#3: list<i32> c# = [#], 1#4: bool d#\n") + "}\n" +
+		"union Choice {" + repeat(300, "#: i32 m#\n") + "}\n" +
+		"struct Typed {" + repeat(300, "#: i32 t# = # (ffgen.attribute = 'a#')\n") + "}\n" +
+		"enum Many {" + repeat(3000, "M#,") + "}\n" +
+		"const map<string, list<i64>> TABLE = {" + repeat(15000, "'k#': [#0000000000],") + "}\n" +
+		"const string LONG = '" + strings.Repeat("é😀", 30000) + "'\n" +
+		repeat(2000, "const list<i32> L# = [#, 2, 3, 4, 5, 6]\n") +
+		"service S { void f(" + repeat(200, "#: i64 p#,") + ") }"
+	program, _, err := generator.LoadFS(fstest.MapFS{"huge.thrift": {Data: []byte(source)}}, []string{"huge.thrift"}, nil)
+	p.must(err)
+	p.addIDL(program, backend.Options{})
+	got := p.run(`
+		huge.Wide wide = new huge.Wide().setA64(1).setA400(2).setD399(true);
+		for (Protocol protocol : Protocol.values()) {
+			huge.Wide read = huge.Wide.decode(protocol, wide.encode(protocol));
+			System.out.print(read.equals(wide) + " " + read.equals(new huge.Wide()) + " " + read.getC400() + " ");
+		}
+		System.out.print(new huge.Choice().setM1(1).setM300(3) + " " + new huge.Typed().toFlowFile().getAttributes().get("a300"));
+		System.out.print(" " + huge.HugeConstants.TABLE.get("k15000") + " " + huge.HugeConstants.LONG.length() + " " + huge.Many.of(2999));`)
+	want := strings.Repeat("true false [400] ", 3) + "Choice[m300=3] 300 [150000000000000] 90000 M3000"
+	if got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestCompileAnEditedWireSpec(t *testing.T) {
+	p := newProject(t)
+	edited := fstest.MapFS{}
+	for _, f := range backend.Embedded(idl.Files, ".") {
+		text := strings.NewReplacer(`"NiFiFF3"`, `"A-longer-one"`, "u16 up to 65534", "u8 up to 2", "i32 after 0xFFFF", "u16 after 0xFE").Replace(string(f.Content))
+		edited[f.Path] = &fstest.MapFile{Data: []byte(text)}
+	}
+	program, err := generator.LoadSDKFrom(edited)
+	p.must(err)
+	p.addIDL(program, backend.Options{SDK: true})
+	got := p.run(`
+		byte[] bytes = Format.V3.pack(java.util.List.of(new FlowFile(Attributes.of("a", "bcd"), Bytes.of("hi"))));
+		System.out.print(java.util.HexFormat.of().formatHex(bytes) + " " + Format.V3.unpack(bytes).get(0).getAttributes());`)
+	if want := fmt.Sprintf("%x", "A-longer-one") + "01" + "0161" + "fe0003626364" + "00000000000000026869 {a=bcd}"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -1,0 +1,176 @@
+package java
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/ffgen/ffgen/generator/backend"
+	"github.com/ffgen/ffgen/generator/model"
+	"github.com/ffgen/ffgen/generator/names"
+	"github.com/ffgen/ffgen/generator/plan"
+)
+
+var keywords = strings.Fields(`_ abstract assert boolean break byte case catch char class const continue default do
+	double else enum extends false final finally float for goto if implements import instanceof int interface long
+	native new null package private protected public return short static strictfp super switch synchronized this
+	throw throws transient true try void volatile while yield`)
+
+// locals are the variables of generated methods that name classes. One would hide a package of the same name.
+var locals = strings.Fields(`reader value key element count i e seen attributes flowFile record args result`)
+
+// longestName keeps the name of a class, with that of a class inside it, within what file systems allow.
+const longestName = 180
+
+type class struct{ pkg, name string }
+
+func (c class) qualified() string { return c.pkg + "." + c.name }
+
+// Naming holds the Java name of everything in a program.
+type Naming struct {
+	packages   map[*model.File]string
+	scopes     map[string]*names.Scope // the classes of each package
+	declared   map[class]bool
+	roots      []string      // the first part of each package, which no variable may hide
+	classes    map[any]class // by *model.Struct, *model.Enum or *model.Service
+	constants  map[*model.File]class
+	containers map[*model.File]class
+	members    map[*model.EnumMember]string
+	fields     map[*model.Field]fieldNames
+}
+
+type fieldNames struct {
+	Var  string // the Java field
+	Flag string // the Java field that says whether a primitive is set
+	Stem string // what follows get, set, has and clear
+}
+
+// NewNaming names a program as [Print] does.
+func NewNaming(program *plan.Program, options backend.Options) *Naming {
+	n := &Naming{
+		packages: map[*model.File]string{}, scopes: map[string]*names.Scope{}, declared: map[class]bool{},
+		roots: []string{"java", "io"}, classes: map[any]class{},
+		constants: map[*model.File]class{}, containers: map[*model.File]class{},
+		members: map[*model.EnumMember]string{}, fields: map[*model.Field]fieldNames{},
+	}
+	for _, f := range program.Files {
+		n.packages[f.File] = packageName(f.File, options.SDK)
+		root, _, _ := strings.Cut(n.packages[f.File], ".")
+		if !slices.Contains(n.roots, root) {
+			n.roots = append(n.roots, root)
+		}
+		for _, e := range f.Enums {
+			n.nameEnum(e)
+		}
+		for _, s := range f.File.Structs {
+			n.classes[s] = n.claim(f.File, s.CodeName())
+		}
+	}
+	// The classes that the IDL does not name come last, so that they never take a name from one that it does.
+	for _, f := range program.Files {
+		n.nameCompanions(f)
+	}
+	return n
+}
+
+// Class returns the qualified name of a struct's class.
+func (n *Naming) Class(s *model.Struct) string { return n.classes[s].qualified() }
+
+func packageName(f *model.File, sdk bool) string {
+	name := f.Namespace("java")
+	if name == "" {
+		name = strings.ToLower(strings.Join(names.Words(f.Name), ""))
+	}
+	parts := strings.Split(name, ".")
+	for i, part := range parts {
+		// Classes start with a capital and packages never do, so neither can hide the other.
+		if unicode.IsUpper(rune(part[0])) {
+			part = strings.ToLower(part)
+		}
+		if slices.Contains(keywords, part) || i == 0 && (part == "java" || slices.Contains(locals, part)) {
+			part += "_"
+		}
+		parts[i] = part
+	}
+	name = strings.Join(parts, ".")
+	if rest, ok := strings.CutPrefix(name+".", sdkPackage+"."); ok && !sdk {
+		return strings.TrimSuffix(sdkPackage+".generated."+rest, ".")
+	}
+	return name
+}
+
+func (n *Naming) claim(f *model.File, name string) class {
+	pkg := n.packages[f]
+	if n.scopes[pkg] == nil {
+		n.scopes[pkg] = &names.Scope{FoldCase: true}
+	}
+	name = names.TypeName(name)
+	c := class{pkg, n.scopes[pkg].Claim(name[:min(len(name), longestName)])}
+	n.declared[c] = true
+	return c
+}
+
+func (n *Naming) nameEnum(e *model.Enum) {
+	n.classes[e] = n.claim(e.File, e.CodeName())
+	var scope names.Scope
+	scope.Reserve("MEMBERS")
+	for _, m := range e.Members {
+		n.members[m] = scope.Claim(names.UpperSnake(m.CodeName()))
+	}
+}
+
+func (n *Naming) nameCompanions(f *plan.File) {
+	for _, s := range f.Services {
+		n.classes[s] = n.claim(f.File, names.TypeName(s.CodeName())+"Client")
+	}
+	if len(f.Constants) > 0 {
+		n.constants[f.File] = n.claim(f.File, names.Pascal(f.Name)+"Constants")
+	}
+	if len(f.Containers) > 0 {
+		n.containers[f.File] = n.claim(f.File, names.Pascal(f.Name)+"Containers")
+	}
+	for _, s := range f.Structs {
+		if _, named := n.classes[s.Struct]; !named {
+			n.classes[s.Struct] = n.claim(f.File, s.Name)
+		}
+		n.nameFields(s.Struct)
+	}
+}
+
+// variables returns a scope in which keywords and packages are taken.
+func (n *Naming) variables() *names.Scope {
+	var scope names.Scope
+	scope.Reserve(keywords...)
+	scope.Reserve(n.roots...)
+	return &scope
+}
+
+func (n *Naming) nameFields(s *model.Struct) {
+	variables := n.variables()
+	var stems names.Scope
+	stems.Reserve("Class")
+	if s.Kind == model.Exception {
+		stems.Reserve("Message", "LocalizedMessage", "Cause", "StackTrace", "Suppressed")
+	}
+	message := messageField(s)
+	for _, f := range s.Fields {
+		named := fieldNames{Var: variables.Claim(names.Camel(f.CodeName())), Stem: "Message"}
+		if f != message {
+			named.Stem = stems.Claim(names.Pascal(f.CodeName()))
+		}
+		if f.MayBeUnset() && isPrimitive(f.Type) {
+			named.Flag = variables.Claim("has" + named.Stem)
+		}
+		n.fields[f] = named
+	}
+}
+
+// messageField returns the field of an exception whose getter is Throwable's getMessage, or nil.
+func messageField(s *model.Struct) *model.Field {
+	for _, f := range s.Fields {
+		if s.Kind == model.Exception && f.Type.Kind == model.String && names.Pascal(f.CodeName()) == "Message" {
+			return f
+		}
+	}
+	return nil
+}

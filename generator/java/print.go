@@ -1,0 +1,113 @@
+// Package java prints a plan as a Maven project for Java 17.
+package java
+
+import (
+	"path"
+	"strings"
+	"text/template"
+
+	"github.com/ffgen/ffgen/clients"
+	"github.com/ffgen/ffgen/generator/backend"
+	"github.com/ffgen/ffgen/generator/model"
+	"github.com/ffgen/ffgen/generator/names"
+	"github.com/ffgen/ffgen/generator/plan"
+	"github.com/ffgen/ffgen/idl"
+	"github.com/ffgen/ffgen/internal/version"
+	"github.com/ffgen/ffgen/templates"
+)
+
+const (
+	sdkPackage = "io.github.ffgen"
+	sourceRoot = "src/main/java"
+)
+
+type printer struct {
+	*Naming
+	program   *plan.Program
+	templates *template.Template
+	root      string
+	files     []backend.File
+}
+
+// Print is the backend.Printer for Java.
+func Print(program *plan.Program, options backend.Options) []backend.File {
+	p := &printer{Naming: NewNaming(program, options), program: program, root: sourceRoot}
+	p.templates = template.Must(template.New("").Funcs(template.FuncMap{
+		"doc": javadoc, "quote": stringLiteral, "pascal": names.Pascal, "upper": names.UpperSnake,
+		"type": p.typeName, "boxed": p.boxedName, "words": literalWords, "holdsDouble": holdsDouble,
+	}).ParseFS(templates.Java, "java/*.tmpl"))
+	p.printProject(options)
+	for _, f := range program.Files {
+		p.printFile(f)
+	}
+	if len(program.Records) > 0 {
+		p.emit(class{sdkPackage, "RecordLayouts"}, idl.WireSpec, "records", p.recordsView(), nil)
+	}
+	return p.files
+}
+
+func (p *printer) printProject(options backend.Options) {
+	pom := func(folder, name, source string, view any) {
+		text := "<!-- " + backend.Notice(source) + " -->\n" + backend.Render(p.templates, name, view)
+		p.files = append(p.files, backend.File{Path: path.Join(folder, "pom.xml"), Content: []byte(text)})
+	}
+	if options.SDK {
+		p.root = path.Join("core", sourceRoot)
+		p.files = backend.HandWritten(backend.Embedded(clients.Java, "java"))
+		for _, module := range []string{"", "core", "v1"} {
+			pom(module, strings.TrimSpace("pom "+module), idl.FlowFile, version.Number)
+		}
+		return
+	}
+	if !options.InstalledSDK {
+		p.files = backend.Embedded(clients.Java, "java/core")
+	}
+	main := p.program.Files[len(p.program.Files)-1]
+	pom("", "pom user", sourceName(main.File), map[string]any{
+		"Group":     p.packages[main.File],
+		"Artifact":  strings.ReplaceAll(names.Snake(main.Name), "_", "-"),
+		"Version":   version.Number,
+		"Installed": options.InstalledSDK,
+	})
+}
+
+func (p *printer) printFile(f *plan.File) {
+	source := sourceName(f.File)
+	for _, e := range f.Enums {
+		p.emit(p.classes[e], source, "enum", p.enumView(e), nil)
+	}
+	for _, s := range f.Structs {
+
+		p.emit(p.classes[s.Struct], source, "struct", p.structView(f, s), nil)
+	}
+	if len(f.Containers) > 0 {
+		p.emit(p.containers[f.File], source, "containers", p.containersView(f), nil)
+	}
+	if len(f.Constants) > 0 {
+		view := p.constantsView(f.File)
+		p.emit(p.constants[f.File], source, "constants", view, view.shadows())
+	}
+	for _, s := range f.Services {
+		p.emit(p.classes[s], source, "service", p.serviceView(s), nil)
+	}
+}
+
+// emit adds the file of one class. Shadows are names that mean something else inside it.
+func (p *printer) emit(c class, source, templateName string, view any, shadows []string) {
+	imports, body := p.resolveClasses(c, shadows, backend.Render(p.templates, templateName, view))
+	text := "// " + backend.Notice(source) + "\n\npackage " + c.pkg + ";\n\n" + imports + layOut(body)
+	p.files = append(p.files, backend.File{
+		Path:    path.Join(p.root, strings.ReplaceAll(c.pkg, ".", "/"), c.name+".java"),
+		Content: []byte(text),
+	})
+}
+
+// sourceName is a file's name as it can stand in a comment of Java or XML.
+func sourceName(f *model.File) string {
+	return strings.ReplaceAll(strings.Map(func(r rune) rune {
+		if r < ' ' || r > '~' || strings.ContainsRune(`\<>&*@`, r) {
+			return '_'
+		}
+		return r
+	}, f.Name), "--", "__") + ".thrift"
+}

@@ -1,0 +1,174 @@
+package java
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/ffgen/ffgen/generator/model"
+	"github.com/ffgen/ffgen/generator/plan"
+)
+
+// fieldsPerMethod keeps methods below the 8,000 bytes that the JIT compiles. The work on a larger
+// struct is split over a chain of methods, each of which calls the next.
+const fieldsPerMethod = 64
+
+// mostInConstructor is the most fields that a constructor takes. Setters read better beyond it.
+const mostInConstructor = 12
+
+type structView struct {
+	*plan.Struct
+	Class       string
+	Hidden      bool // only a service's client uses it
+	IsUnion     bool
+	IsException bool
+	HasMessage  bool
+	Fields      []*fieldView
+	Parts       []link[*fieldView]
+	Parameters  []*fieldView // of the constructor
+	Fills       bool         // some field has a Fresh value
+	Required    int
+	Codecs      []structCodec
+	Binding     *bindingView
+	Values      *valuePrinter
+
+	byModel map[*model.Field]*fieldView
+}
+
+type fieldView struct {
+	*model.Field
+	fieldNames
+	Getter    string
+	Primitive bool
+	Optional  bool
+	// At most one of these is set.
+	Initial  string // what a new struct shares with all others
+	Fresh    string // what is made for a new struct, or for one whose input lacked the field
+	Fallback string // what an unset field reads as
+	Seen     string // the flag that says whether a required field was read
+}
+
+// IsSet returns the test of whether the field is set in a struct.
+func (f *fieldView) IsSet(owner string) string {
+	if f.Primitive {
+		return owner + "." + f.Flag
+	}
+	return owner + "." + f.Var + " != null"
+}
+
+// A link is the share of one method in a chain. Suffix and Next end its name and that of the next.
+type link[T any] struct {
+	Items        []T
+	Suffix, Next string
+}
+
+func chain[T any](items []T) []link[T] {
+	links := []link[T]{{Items: items[:min(len(items), fieldsPerMethod)]}}
+	for share := range slices.Chunk(items[len(links[0].Items):], fieldsPerMethod) {
+		suffix := strconv.Itoa(len(links) + 1)
+		links[len(links)-1].Next = suffix
+		links = append(links, link[T]{Items: share, Suffix: suffix})
+	}
+	return links
+}
+
+type structCodec struct {
+	site
+	Writes    []link[plan.Step]
+	Reads     []plan.Step
+	Remembers bool
+	Switches  []switchView // those after the first, which is in the loop itself
+}
+
+func (p *printer) structView(f *plan.File, s *plan.Struct) *structView {
+	view := &structView{
+		Struct: s, Class: p.classes[s.Struct].name, Values: &valuePrinter{Naming: p.Naming},
+		Hidden:  s.Kind == model.Result || s.Kind == model.Arguments && !takesStruct(s.Struct),
+		IsUnion: s.Kind == model.Union, IsException: s.Kind == model.Exception, HasMessage: messageField(s.Struct) != nil,
+		byModel: map[*model.Field]*fieldView{},
+	}
+	for _, field := range s.Fields {
+		view.add(p.fieldView(field, view.Values))
+	}
+	if len(view.Parameters) > mostInConstructor || view.Hidden {
+		view.Parameters = nil
+	}
+	view.Parts = chain(view.Fields)
+	for _, codec := range s.Codecs {
+		c := structCodec{
+			site:   site{printer: p, file: f, Owner: view, Protocol: codec.Protocol},
+			Writes: chain(codec.Write), Reads: codec.Read, Remembers: plan.Contains[plan.FieldHeader](codec.Write),
+		}
+		for _, step := range codec.Read {
+			if loop, ok := step.(plan.FieldLoop); ok {
+				c.Switches = c.switches(loop)[1:]
+			}
+		}
+		view.Codecs = append(view.Codecs, c)
+	}
+	view.Binding = view.bind()
+	return view
+}
+
+func (v *structView) add(f *fieldView) {
+	v.Fields = append(v.Fields, f)
+	v.byModel[f.Field] = f
+	v.Fills = v.Fills || f.Fresh != ""
+	if !f.Optional {
+		v.Parameters = append(v.Parameters, f)
+	}
+	if f.Requiredness == model.Required {
+		f.Seen = "seen[" + strconv.Itoa(v.Required) + "]"
+		v.Required++
+	}
+}
+
+func (n *Naming) fieldView(f *model.Field, values *valuePrinter) *fieldView {
+	view := &fieldView{Field: f, fieldNames: n.fields[f], Primitive: isPrimitive(f.Type), Optional: f.Requiredness == model.Optional}
+	view.Getter = "get" + view.Stem
+	if f.Type.Kind == model.Bool {
+		view.Getter = "is" + view.Stem
+	}
+	start := f.Default
+	if start == nil && (view.Primitive || !f.MayBeUnset()) {
+		start = &model.Value{Type: f.Type}
+	}
+	switch {
+	case start == nil:
+	case view.Optional && !view.Primitive:
+		view.Fallback = values.print(start)
+	case isMutable(f.Type) || f.Type.Kind == model.UUID:
+		view.Fresh = values.print(start)
+	default:
+		view.Initial = values.print(start)
+	}
+	return view
+}
+
+type bindingView struct {
+	Attributes    []link[boundView]
+	Names         []string // of the bound attributes
+	Rest, Content *fieldView
+	Protocol      string
+	Streamed      bool
+}
+
+type boundView struct {
+	*fieldView
+	Attribute string
+	Needed    bool
+}
+
+func (v *structView) bind() *bindingView {
+	b := v.Struct.Binding
+	if b == nil {
+		return nil
+	}
+	view := &bindingView{Rest: v.byModel[b.Rest], Content: v.byModel[b.Content], Protocol: b.ContentProtocol, Streamed: v.Streamed()}
+	var bound []boundView
+	for _, a := range b.Attributes {
+		bound = append(bound, boundView{v.byModel[a.Field], a.Name, a.Needed()})
+		view.Names = append(view.Names, a.Name)
+	}
+	view.Attributes = chain(bound)
+	return view
+}

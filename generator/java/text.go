@@ -1,0 +1,124 @@
+package java
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf16"
+)
+
+// layOut indents source by its braces and settles its blank lines, so that templates need not.
+func layOut(source string) string {
+	var b strings.Builder
+	depth, gap, opened := 0, false, true
+	for line := range strings.Lines(source) {
+		if line = strings.TrimSpace(line); line == "" {
+			gap = true
+			continue
+		}
+		margin := ""
+		switch {
+		case line[0] == '}':
+			depth--
+		case line[0] == '*':
+			margin = " "
+		case line[0] == '.' || strings.HasPrefix(line, "&& ") || strings.HasPrefix(line, "+ ") || strings.HasPrefix(line, "throws "):
+			margin = "        "
+		case gap && !opened:
+			b.WriteByte('\n')
+		}
+		b.WriteString(strings.Repeat("    ", depth) + margin + line + "\n")
+		gap, opened = false, strings.HasSuffix(line, "{") && line[0] != '*' && !strings.Contains(line, "// ")
+		if opened {
+			depth++
+		}
+	}
+	return b.String()
+}
+
+// javadoc returns a comment whose text stays text: no tag, markup or escape in it has any effect.
+func javadoc(text string) string {
+	var b strings.Builder
+	previous := '*' // as in the comment's margin
+	for _, r := range strings.TrimSpace(text) {
+		switch {
+		case r == '<':
+			b.WriteString("&lt;")
+		case r == '>':
+			b.WriteString("&gt;")
+		case r == '&':
+			b.WriteString("&amp;")
+		case r < ' ' && r != '\n' || r >= 0x7f && r < 0xa0:
+			b.WriteByte(' ')
+		case r > '~' || r == '@' || r == '\\' || r == '/' && previous == '*':
+			fmt.Fprintf(&b, "&#%d;", r)
+		default:
+			b.WriteRune(r)
+		}
+		previous = r
+	}
+	escaped := b.String()
+	if escaped == "" {
+		return ""
+	}
+	if !strings.Contains(escaped, "\n") {
+		return "/** " + escaped + " */\n"
+	}
+	for strings.Contains(escaped, "\n\n\n") {
+		escaped = strings.ReplaceAll(escaped, "\n\n\n", "\n\n")
+	}
+	return "/**\n* " + strings.ReplaceAll(strings.ReplaceAll(escaped, "\n\n", "\n\n<p>"), "\n", "\n* ") + "\n*/\n"
+}
+
+// longestLiteral keeps a string within the 65,535 bytes of a class file's constant, at three bytes to a unit.
+const longestLiteral = 20000
+
+func stringLiteral(text string) string {
+	units := utf16.Encode([]rune(text))
+	if len(units) <= longestLiteral {
+		return quoteUnits(units)
+	}
+	parts := []string{`""`}
+	for part := range slices.Chunk(units, longestLiteral) {
+		parts = append(parts, quoteUnits(part))
+	}
+	return mention("String") + ".join(" + strings.Join(parts, ", ") + ")"
+}
+
+func quoteUnits(units []uint16) string {
+	b := []byte{'"'}
+	for _, unit := range units {
+		switch short := strings.IndexRune("\"\\\n\r\t", rune(unit)); {
+		case short >= 0:
+			b = append(b, '\\', `"\nrt`[short])
+		case unit < ' ' || unit > '~':
+			b = fmt.Appendf(b, `\u%04x`, unit)
+		default:
+			b = append(b, byte(unit))
+		}
+	}
+	return string(append(b, '"'))
+}
+
+// A word is up to eight literal bytes, which move as one number.
+type word struct {
+	Bits    string
+	Size    int
+	Comment string // the bytes as text, if they are text
+}
+
+func literalWords(literal []byte) []word {
+	var words []word
+	isText := !slices.ContainsFunc(literal, func(b byte) bool { return b <= ' ' || b > '~' || b == '\\' })
+	for part := range slices.Chunk(literal, 8) {
+		w := word{Bits: fmt.Sprintf("0x%x", part), Size: len(part)}
+		if len(part) >= 4 {
+			w.Bits += "L"
+		}
+		if isText && len(literal) > 1 {
+			w.Comment = " // " + string(part)
+		}
+		words = append(words, w)
+	}
+	return words
+}
