@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"github.com/ffgen/ffgen/conformance/adapters"
+	"github.com/ffgen/ffgen/conformance/adapters/java"
 	"github.com/ffgen/ffgen/conformance/adapters/python"
 )
 
@@ -9,4 +10,5 @@ import (
 var SDKs = []adapters.Recipe{
 	python.Recipe,
 	python.Compiled,
+	java.Recipe,
 }
