@@ -1,0 +1,58 @@
+package bench;
+
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.CompilerControl;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+
+/** The one JMH benchmark. A fork runs a single row, so the call of its operation is inlined. */
+@State(Scope.Thread)
+public class Timed {
+    private static final int MOST_SETTLING_ROUNDS = 20;
+
+    @Param("binary-decode")
+    public String work;
+
+    @Param("typical")
+    public String size;
+
+    @Param("ours")
+    public String subject;
+
+    private Row.Operation operation;
+    private int turn;
+
+    /** For JMH. */
+    public Timed() {}
+
+    /** Runs until the JIT falls idle. With few cores, short warm-up iterations alone would time unfinished code. */
+    @Setup
+    public void prepare() throws Exception {
+        operation = new Row(work, size, subject).operation();
+        CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
+        long compiling = -1;
+        for (int round = 0; round < MOST_SETTLING_ROUNDS && jit.getTotalCompilationTime() > compiling; round++) {
+            compiling = jit.getTotalCompilationTime();
+            for (long end = System.nanoTime() + Suite.MILLISECONDS * 500_000L; System.nanoTime() < end; ) {
+                run();
+            }
+        }
+    }
+
+    /** Does the row's work on its next input. It is compiled once, and not again inside JMH's loop. */
+    @Benchmark
+    @BenchmarkMode(Mode.AverageTime)
+    @OutputTimeUnit(TimeUnit.NANOSECONDS)
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    public Object run() throws Exception {
+        return operation.run(turn++ & (Row.ROTATION - 1));
+    }
+}

@@ -1,0 +1,51 @@
+GENERATE += generate-java
+TEST += test-java test-java-idl
+BENCH += java
+.PHONY: bench-java-build dist-java
+
+JAVA_MAVEN = $(MVN) -B -q -Dstyle.color=never
+JAVA_PUBLIC_IDL := $(wildcard $(addprefix ../shared/corpus/idl/,parquet/parquet.thrift jaeger/jaeger.thrift hive/hive_metastore.thrift hive/fb303.thrift))
+
+generate-java:
+	$(FFGEN) generate --lang java --out clients/java
+
+# The compiler is the linter: the project builds with -Xlint:all -Werror.
+test-java:
+	$(FFGEN) generate --lang java --out clients/java --check
+	$(JAVA_MAVEN) -f clients/java test
+
+test-java-idl:
+	FFGEN_JAVAC=$(JAVAC) go test ./generator/java -run Compile
+
+$(TOOLS)/java-bench/.done: bench/java/pom.xml
+	rm -rf $(@D)
+	$(JAVA_MAVEN) -f $< org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies -DoutputDirectory=$(@D)
+	touch $@
+
+JAVA_BENCH := build/java-bench
+JAVA_BENCH_PATH = '$(JAVA_BENCH)/classes:$(TOOLS)/java-bench/*'
+
+# Apache's classes go under the package apache, so that ours can keep the IDL's namespace.
+# Only those that the suite uses are compiled, and without the lint that our own code gets.
+$(JAVA_BENCH)/.apache: idl/flowfile.thrift $(JAVA_PUBLIC_IDL) $(TOOLS)/java-bench/.done
+	rm -rf $(JAVA_BENCH) && mkdir -p $(JAVA_BENCH)/{idl,apache,classes}
+	for file in $(filter %.thrift,$^); do sed 's/^namespace java /&apache./' $$file > $(JAVA_BENCH)/idl/$${file##*/}; done
+	for file in $(JAVA_BENCH)/idl/*; do $(THRIFT) -nowarn --gen java:unsafe_binaries,generated_annotations=suppress -out $(JAVA_BENCH)/apache $$file; done
+	$(JAVAC) -nowarn -proc:none -cp $(JAVA_BENCH_PATH) -sourcepath $(JAVA_BENCH)/apache -d $(JAVA_BENCH)/classes \
+		$$(find $(JAVA_BENCH)/apache -name FlowFileRequest.java -o -name FileMetaData.java -o -name Batch.java -o -name Table.java)
+	touch $@
+
+bench-java-build: $(JAVA_BENCH)/.apache
+	$(FFGEN) generate --lang java --out $(JAVA_BENCH)/ours $(JAVA_PUBLIC_IDL)
+	$(dir $(JAVA21))javac -Xlint:all,-processing,-path -Werror -implicit:class -cp $(JAVA_BENCH_PATH) -d $(JAVA_BENCH)/classes \
+		-processor org.openjdk.jmh.generators.BenchmarkProcessor -sourcepath $(JAVA_BENCH)/ours/src/main/java -Xprefer:source \
+		$$(find clients/java/core/src/main -name '*.java') \
+		$(filter-out $(if $(JAVA_PUBLIC_IDL),,%/UserTypes.java),$(wildcard bench/java/bench/*.java))
+
+bench-java: bench-java-build bench-inputs
+	$(JAVA21) -Djmh.ignoreLock=true -cp $(JAVA_BENCH_PATH) bench.Suite bench/out/java.samples
+
+dist-java:
+	$(JAVA_MAVEN) -f clients/java -P release -DskipTests package
+	mkdir -p dist
+	cp clients/java/*/target/ffgen*.jar dist/
