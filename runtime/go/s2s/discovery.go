@@ -115,12 +115,12 @@ func (s *Site) Find(d Direction, nameOrID string) (Port, error) {
 	switch len(named) {
 	case 0:
 		slices.Sort(names)
-		return Port{}, link.Advise(link.Failf(transport.NotFound, "no %s %q is among [%s]", d.kind(), nameOrID, strings.Join(names[:min(len(names), 20)], ", ")),
+		return Port{}, link.Advise(link.Failf(transport.NotFound, "no %s %q is among [%s]", d, nameOrID, strings.Join(names[:min(len(names), 20)], ", ")),
 			"NiFi lists only public ports, and only to a client that has their policy %q", d.policy())
 	case 1:
 		return named[0], nil
 	}
-	return Port{}, link.Advise(link.Failf(transport.Rejected, "%d %ss are named %q", len(named), d.kind(), nameOrID), "give the id of one")
+	return Port{}, link.Advise(link.Failf(transport.Rejected, "%d %ss are named %q", len(named), d, nameOrID), "give the id of one")
 }
 
 // policy returns what NiFi's user interface calls the policy, which it words from the port's side.
@@ -153,7 +153,7 @@ func (c *Client) explain(failure *transport.Error, peer Peer, d Direction, port 
 	unreached := failure.Class == transport.Unreachable || failure.Class == transport.Timeout
 	switch {
 	case failure.Class == transport.Denied && failure.Step != transport.StepLogin:
-		return link.Advise(failure, "the client needs the policy %q on the %s %q (write on %s%s)", d.policy(), d.kind(), port.Name, d.path(), port.ID)
+		return link.Advise(failure, "the client needs the policy %q on the %s %q (write on %s%s)", d.policy(), d, port.Name, d.path(), port.ID)
 	case unreached && peer.Advertised != "" && (failure.Step == transport.StepCreate || failure.Step == transport.StepLogin):
 		return link.Advise(failure, "NiFi advertises the peer %s: if that cannot be reached from here, add it to the peer map, or use only your own URL (direct)", peer.Advertised)
 	}

@@ -52,7 +52,8 @@ const (
 	Receiving                  // from an output port
 )
 
-func (d Direction) kind() string { return [...]string{"input port", "output port"}[d] }
+// String names the kind of port.
+func (d Direction) String() string { return [...]string{"input port", "output port"}[d] }
 
 // path comes before a port's id, in its URL and in the name of its policy.
 func (d Direction) path() string {

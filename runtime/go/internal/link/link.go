@@ -148,3 +148,12 @@ func (l *Link) Close() {
 		l.own.CloseIdleConnections()
 	}
 }
+
+// ProxyFor returns the proxy through which a URL is reached, or nil.
+func (l *Link) ProxyFor(u *url.URL) *url.URL {
+	if l.own == nil {
+		return nil
+	}
+	proxy, _ := l.own.Proxy(&http.Request{URL: u}) // a bad one fails the first request
+	return proxy
+}
