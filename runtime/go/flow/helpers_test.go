@@ -61,13 +61,13 @@ func start(t *testing.T, d *flow.Definition) *flow.Flow {
 	return f
 }
 
-func file(content string, attributes ...string) flowfile.FlowFile {
-	return flowfile.FlowFile{Attributes: flowfile.NewAttributes(attributes...), Content: []byte(content)}
+func file(content string, attributes ...string) *flowfile.FlowFile {
+	return flowfile.New([]byte(content), attributes...)
 }
 
 func send(t *testing.T, f *flow.Flow, contents ...string) {
 	t.Helper()
-	var files []flowfile.FlowFile
+	var files []*flowfile.FlowFile
 	for _, content := range contents {
 		files = append(files, file(content, "n", content))
 	}

@@ -17,15 +17,15 @@ var Inlet = &Type{
 
 // Outlet returns a type that hands batches of FlowFiles to the program around a flow. They leave the flow when
 // deliver returns nil, and are penalized and offered again if it fails. Their content must not be changed.
-func Outlet(deliver func(context.Context, []flowfile.FlowFile) error) *Type {
+func Outlet(deliver func(context.Context, []*flowfile.FlowFile) error) *Type {
 	trigger := func(ctx context.Context, s *Session) error {
-		var batch []flowfile.FlowFile
+		var batch []*flowfile.FlowFile
 		for _, f := range s.GetBatch(batchCount, batchBytes) {
 			content, err := s.Bytes(f)
 			if err != nil {
 				return err
 			}
-			batch = append(batch, flowfile.FlowFile{Attributes: f.Attributes().Clone(), Content: content})
+			batch = append(batch, &flowfile.FlowFile{Attributes: f.Attributes().Clone(), Content: content})
 			s.Report(f, provenance.Send, "")
 			s.Remove(f)
 		}
@@ -42,7 +42,7 @@ func Outlet(deliver func(context.Context, []flowfile.FlowFile) error) *Type {
 
 // Send puts FlowFiles into the flow through an [Inlet], all or none, and returns once they are stored.
 // It first waits for back pressure to end. Each gets a new uuid. Their content must not be changed afterwards.
-func (f *Flow) Send(ctx context.Context, inlet string, files ...flowfile.FlowFile) error {
+func (f *Flow) Send(ctx context.Context, inlet string, files ...*flowfile.FlowFile) error {
 	host, err := f.host(inlet)
 	if err != nil {
 		return err

@@ -82,9 +82,9 @@ func (r *rig) run(processor string, step func(*flow.Session) error) error {
 }
 
 func (r *rig) send(contents ...string) error {
-	var files []flowfile.FlowFile
+	var files []*flowfile.FlowFile
 	for _, content := range contents {
-		files = append(files, flowfile.FlowFile{Attributes: flowfile.NewAttributes("label", "é"+content[:min(len(content), 5)]), Content: []byte(content)})
+		files = append(files, &flowfile.FlowFile{Attributes: flowfile.NewAttributes("label", "é"+content[:min(len(content), 5)]), Content: []byte(content)})
 	}
 	return r.Send(r.t.Context(), "in", files...)
 }

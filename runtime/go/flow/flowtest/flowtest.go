@@ -80,8 +80,13 @@ func around(kind *flow.Type, properties flow.Properties, adjust []func(*flow.Nod
 // Enqueue queues a FlowFile with this content and these attributes.
 func (r *Runner) Enqueue(content string, keysAndValues ...string) {
 	r.t.Helper()
-	file := flowfile.FlowFile{Attributes: flowfile.NewAttributes(keysAndValues...), Content: []byte(content)}
-	r.must(r.Flow.Send(r.t.Context(), inlet, file))
+	r.EnqueueAll(flowfile.New([]byte(content), keysAndValues...))
+}
+
+// EnqueueAll queues FlowFiles in one commit.
+func (r *Runner) EnqueueAll(files ...*flowfile.FlowFile) {
+	r.t.Helper()
+	r.must(r.Flow.Send(r.t.Context(), inlet, files...))
 }
 
 // Run runs the processor until its input is used up or penalized, and then stops it.

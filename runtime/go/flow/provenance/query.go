@@ -33,10 +33,13 @@ func (l Log) Find(attributes map[string]string) iter.Seq2[*Event, error] {
 	}
 }
 
-// Lineage returns the events of a FlowFile, of its ancestors and of its descendants, oldest first.
-func (l Log) Lineage(uuid string) ([]*Event, error) {
-	ancestors := idSet{}
-	for generation := (idSet{uuid: true}); len(generation) > 0; {
+// Lineage returns the events of some FlowFiles, of their ancestors and of their descendants, oldest first.
+func (l Log) Lineage(uuids ...string) ([]*Event, error) {
+	ancestors, descendants := idSet{}, idSet{}
+	for _, id := range uuids {
+		descendants[id] = true
+	}
+	for generation := descendants; len(generation) > 0; {
 		parents := idSet{}
 		err := l.scan(generation.mayBeIn, func(event *Event) bool {
 			for _, parent := range event.Parents {
@@ -53,7 +56,6 @@ func (l Log) Lineage(uuid string) ([]*Event, error) {
 	}
 
 	var events []*Event
-	descendants := idSet{uuid: true}
 	mayMatch := func(entry []byte) bool { return descendants.mayBeIn(entry) || ancestors.mayBeIn(entry) }
 	err := l.scan(mayMatch, func(event *Event) bool {
 		id := event.UUID()
