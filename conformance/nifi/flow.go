@@ -67,7 +67,6 @@ type entity struct {
 	Component struct {
 		ValidationStatus string
 		ValidationErrors []string
-		State            string
 		Contents         struct{ InputPorts, OutputPorts []struct{ ID, Name string } }
 	}
 }
@@ -181,20 +180,26 @@ func (f *Flow) RemoteGroup(url, transport string) string {
 	return f.add("remote-process-groups", Object{"targetUris": url, "transportProtocol": transport, "yieldDuration": "1 sec"})
 }
 
-// RemotePort waits until a Remote Process Group has found the port of that name.
-func (f *Flow) RemotePort(group, name string) (port Component) {
+// RemotePort waits until a Remote Process Group has found a port, whose kind is REMOTE_INPUT_PORT or REMOTE_OUTPUT_PORT.
+func (f *Flow) RemotePort(group, kind, name string) (port Component) {
 	f.await("/remote-process-groups/"+group, "the remote port "+name, func(e entity) bool {
-		contents := e.Component.Contents
-		for kind, ports := range map[string][]struct{ ID, Name string }{"REMOTE_INPUT_PORT": contents.InputPorts, "REMOTE_OUTPUT_PORT": contents.OutputPorts} {
-			for _, p := range ports {
-				if p.Name == name {
-					port = Component{p.ID, group, kind}
-				}
+		ports := e.Component.Contents.InputPorts
+		if kind == "REMOTE_OUTPUT_PORT" {
+			ports = e.Component.Contents.OutputPorts
+		}
+		for _, p := range ports {
+			if p.Name == name {
+				port = Component{p.ID, group, kind}
 			}
 		}
 		return port.ID != ""
 	})
 	return port
+}
+
+// Funnel adds a funnel, which passes on whatever it gets.
+func (f *Flow) Funnel() Component {
+	return Component{f.create("/process-groups/"+f.root+"/funnels", Object{}), f.root, "FUNNEL"}
 }
 
 // Connect joins two components, a processor by its success relationship. Settings are those of
