@@ -2,6 +2,7 @@ GENERATE += generate-python
 LINT += lint-python
 TEST += test-python test-python-projects
 CONFORMANCE += conformance-python-corpus
+BENCH += python
 
 # A virtual environment with the development tools and the SDK's extras.
 VENV := $(TOOLS)/python-venv
@@ -49,3 +50,7 @@ dist-python: python-venv
 	cp -R LICENSE $(addprefix clients/python/,README.md pyproject.toml setup.py src) build/python/dist
 	$(VENV_PYTHON) -m build --no-isolation --outdir dist build/python/dist
 	FFGEN_COMPILE=1 $(VENV_PYTHON) -m build --no-isolation --wheel --outdir dist build/python/dist
+
+bench-python: python-venv bench-inputs
+	$(call venv,$(TOOLS)/python-peers,bench/python/requirements.txt,--no-deps)
+	bench/python/suite $(VENV_PYTHON) $(TOOLS)/python-peers/bin/python $(THRIFT) > bench/out/python.samples

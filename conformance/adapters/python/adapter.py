@@ -1,11 +1,11 @@
 """The conformance adapter of the Python SDK. docs/adapter-protocol.md describes its lines."""
 
+import importlib.util
 import logging
 import sys
 import traceback
 from collections.abc import Callable
 
-import client_requests
 import codec_requests
 import rpc_requests
 from words import Request, show
@@ -16,8 +16,11 @@ from ffgen import wire
 HANDLERS: dict[str, Callable[[str, Request], str]] = {
     **codec_requests.HANDLERS,
     **rpc_requests.HANDLERS,
-    **client_requests.HANDLERS,
 }
+if importlib.util.find_spec("httpx"):
+    import client_requests
+
+    HANDLERS |= client_requests.HANDLERS
 
 
 def answer(line: str) -> str:
