@@ -77,6 +77,10 @@ type job struct {
 func (j job) run(n *naming) backend.File {
 	out := jen.NewFilePathName(j.pkg.path, j.pkg.name)
 	out.HeaderComment("// " + commentText(backend.Notice(strings.ReplaceAll(j.source, "\n", " "))))
+	if !n.options.SDK {
+		// go generate lists a package's files before it runs, and fails if one is then removed as stale.
+		out.HeaderComment("//go:build !generate")
+	}
 	for _, importPath := range []string{wirePath, flowfilePath, rpcPath, apachePath, thriftPath} {
 		out.ImportName(importPath, path.Base(importPath))
 	}

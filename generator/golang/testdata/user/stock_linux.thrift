@@ -1,0 +1,1 @@
+struct Level { 1: i16 left }

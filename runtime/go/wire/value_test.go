@@ -1,0 +1,117 @@
+package wire
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"math"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/apache/thrift/lib/go/thrift"
+	"github.com/google/go-cmp/cmp"
+)
+
+func kindOf(err error) Kind {
+	kind, _ := errors.AsType[Kind](err)
+	return kind
+}
+
+// anyStruct makes a Value a Struct that can only be read.
+type anyStruct struct{ Value }
+
+func (*anyStruct) WriteThrift(b []byte, _ *Writer) []byte { return b }
+
+// fromApache returns a struct with a field of each kind, as Apache's library writes it.
+func fromApache(t testing.TB, p Protocol) []byte {
+	buffer, ctx := thrift.NewTMemoryBuffer(), context.Background()
+	out := map[Protocol]thrift.TProtocol{
+		Binary: thrift.NewTBinaryProtocolConf(buffer, nil), Compact: thrift.NewTCompactProtocolConf(buffer, nil), JSON: thrift.NewTJSONProtocol(buffer),
+	}[p]
+	field := func(id int16, kind thrift.TType) error { return out.WriteFieldBegin(ctx, "", kind, id) }
+	if err := errors.Join(out.WriteStructBegin(ctx, ""),
+		field(-3, thrift.BOOL), out.WriteBool(ctx, true), out.WriteFieldEnd(ctx),
+		field(1, thrift.I64), out.WriteI64(ctx, math.MinInt64), out.WriteFieldEnd(ctx),
+		field(2, thrift.STRING), out.WriteString(ctx, "é\"\\\n<"), out.WriteFieldEnd(ctx),
+		field(300, thrift.MAP), out.WriteMapBegin(ctx, thrift.I16, thrift.LIST, 1), out.WriteI16(ctx, -2),
+		out.WriteListBegin(ctx, thrift.DOUBLE, 1), out.WriteDouble(ctx, 0.1), out.WriteListEnd(ctx),
+		out.WriteMapEnd(ctx), out.WriteFieldEnd(ctx),
+		out.WriteFieldStop(ctx), out.WriteStructEnd(ctx), out.Flush(ctx)); err != nil {
+		t.Fatal(err)
+	}
+	return buffer.Bytes()
+}
+
+func TestValueReadsWhatApacheWrites(t *testing.T) {
+	want := Value{Type: TypeStruct, Items: []Value{
+		{Type: TypeBool, ID: -3, Int: 1},
+		{Type: TypeI64, ID: 1, Int: math.MinInt64},
+		{Type: TypeString, ID: 2, Bytes: []byte("é\"\\\n<")},
+		{Type: TypeMap, ID: 300, Key: TypeI16, Elem: TypeList, Items: []Value{
+			{Type: TypeI16, Int: -2},
+			{Type: TypeList, Elem: TypeDouble, Items: []Value{{Type: TypeDouble, Double: 0.1}}},
+		}},
+	}}
+	for _, p := range []Protocol{Binary, Compact, JSON} {
+		data := fromApache(t, p)
+		var got anyStruct
+		err := NewStreamReader(iotest.OneByteReader(bytes.NewReader(data)), p).Decode(&got)
+		if diff := cmp.Diff(want, got.Value); err != nil || diff != "" {
+			t.Errorf("%s: %v\n%s", p, err, diff)
+		}
+		for cut := range data {
+			err := (&Reader{Protocol: p}).Unmarshal(data[:cut], &got)
+			if e, ok := errors.AsType[*Error](err); !ok || e.Kind != Truncated || e.Offset != int64(cut) {
+				t.Errorf("%s cut at %d: %v", p, cut, err)
+			}
+		}
+	}
+}
+
+func TestBadInput(t *testing.T) {
+	for _, c := range []struct {
+		p     Protocol
+		input string
+		want  Kind
+	}{
+		{Binary, "\x0b\x00\x01\x7f\xff\xff\xff", TooLarge},
+		{Binary, "\x0f\x00\x01\x0c\x7f\xff\xff\xff", TooLarge},
+		{Binary, "\x0b\x00\x01\xff\xff\xff\xff", Malformed},
+		{Binary, "\x63\x00\x01", Malformed},
+		{Binary, "\x00\x00", Malformed},
+		{Binary, strings.Repeat("\x0c\x00\x01", 200), TooDeep},
+		{Compact, "\x15\xff\xff\xff\xff\x1f\x00", Malformed},
+		{Compact, "\x14\x80\x80\x04\x00", Malformed},
+		{JSON, `{"1":{"i8":128}}`, Malformed},
+		{JSON, `{"1":{"dbl":0x10}}`, Malformed},
+		{JSON, `{"1":{"str":"\q"}}`, Malformed},
+		{JSON, `{"1":{"i8":1},}`, Malformed},
+		{JSON, "\ufeff {\r\n\"1\" : {\"dbl\": -inf} }\r\n", ""},
+	} {
+		if err := (&Reader{Protocol: c.p}).Unmarshal([]byte(c.input), new(anyStruct)); kindOf(err) != c.want {
+			t.Errorf("%s %.30q: got %v, want %s", c.p, c.input, err, c.want)
+		}
+	}
+}
+
+// FuzzValue checks that a buffer and a trickling stream give the same value or the same error.
+func FuzzValue(f *testing.F) {
+	for _, p := range []Protocol{Binary, Compact, JSON} {
+		f.Add(uint8(p), fromApache(f, p))
+	}
+	f.Fuzz(func(t *testing.T, protocol uint8, data []byte) {
+		p := Protocol(protocol % 3)
+		var whole, trickled anyStruct
+		wholeErr := (&Reader{Protocol: p}).Unmarshal(data, &whole)
+		stream := NewStreamReader(iotest.OneByteReader(bytes.NewReader(data)), p)
+		stream.BeginMessage()
+		trickled.ReadThrift(stream)
+		if diff := cmp.Diff(wholeErr, stream.Finish()); diff != "" {
+			t.Fatal(diff)
+		}
+		if diff := cmp.Diff(whole, trickled, cmp.Comparer(EqualDouble)); wholeErr == nil && diff != "" {
+			t.Fatal(diff)
+		}
+	})
+}
