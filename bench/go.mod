@@ -9,6 +9,10 @@ require (
 	github.com/google/go-cmp v0.7.0
 )
 
-require github.com/bytedance/gopkg v0.1.4 // indirect
+require (
+	github.com/bytedance/gopkg v0.1.4 // indirect
+	golang.org/x/crypto v0.62.0 // indirect
+	software.sslmate.com/src/go-pkcs12 v0.8.0 // indirect
+)
 
 replace github.com/ffgen/ffgen => ../
