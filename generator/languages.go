@@ -2,6 +2,7 @@ package generator
 
 import (
 	"github.com/ffgen/ffgen/generator/backend"
+	"github.com/ffgen/ffgen/generator/dotnet"
 	"github.com/ffgen/ffgen/generator/golang"
 	"github.com/ffgen/ffgen/generator/java"
 	"github.com/ffgen/ffgen/generator/python"
@@ -15,5 +16,5 @@ var printers = map[string]backend.Printer{
 
 	"java": java.Print,
 
-	// dotnet
+	"dotnet": dotnet.Print,
 }

@@ -1,0 +1,219 @@
+using System.Numerics;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using Ffgen.Wire;
+
+namespace Ffgen;
+
+// One array holds a table of entries, then the text that they point into, then some slack.
+public sealed partial class Attributes
+{
+    /// <summary>Spare bytes after the text, so that a short string can be copied with a move of fixed width.</summary>
+    internal const int Slack = 32;
+
+    private const int EntryBytes = 20;
+
+    // Up to this many keys, comparing hashes in turn is quicker than keeping an index.
+    private const int MostUnindexed = 128;
+
+    private byte[] _store = [];
+    private int[]? _index; // open addressing; each slot is 0 or an entry's position plus 1
+    private int _count;
+    private int _capacity;
+    private int _end;
+
+    internal Attributes(int capacity, int textBytes)
+    {
+        (_capacity, _end) = (capacity, capacity * EntryBytes);
+        _store = Allocate((long)capacity * EntryBytes + textBytes);
+    }
+
+    internal byte[] Store => _store;
+
+    internal Span<Entry> Entries => MemoryMarshal.Cast<byte, Entry>(_store.AsSpan(0, _count * EntryBytes));
+
+    /// <summary>Takes a block of pairs whose lengths have been checked. Its text is not yet known to be UTF-8.</summary>
+    internal static Attributes FromBlock<TLength>(ReadOnlySpan<byte> block, int count)
+        where TLength : struct, ILengthCodec
+    {
+        var attributes = new Attributes(count, block.Length);
+        int position = attributes._end;
+        Span<byte> store = attributes._store;
+        block.CopyTo(store[position..]);
+        attributes._end += block.Length;
+
+        Span<Entry> table = MemoryMarshal.Cast<byte, Entry>(store[..position]);
+        SeenHashes seen = default;
+        for (int i = 0; i < table.Length; i++)
+        {
+            Slice key = Lengths.Next<TLength>(store, position);
+            Slice value = Lengths.Next<TLength>(store, key.Start + key.Length);
+            position = value.Start + value.Length;
+            int hash = KeyHash.OfPadded(store, key.Start, key.Length);
+            if (seen.Add(hash) && i < MostUnindexed)
+            {
+                table[attributes._count++] = new Entry(key, value, hash);
+            }
+            else
+            {
+                attributes.Put(new Entry(key, value, hash));
+            }
+        }
+
+        return attributes;
+    }
+
+    /// <summary>The bytes of all the keys and values.</summary>
+    internal long TextBytes()
+    {
+        long bytes = 0;
+        foreach (Entry entry in Entries)
+        {
+            bytes += entry.Key.Length + entry.Value.Length;
+        }
+
+        return bytes;
+    }
+
+    /// <summary>Sets a pair whose text is known to be UTF-8.</summary>
+    internal void Set(ReadOnlySpan<byte> key, ReadOnlySpan<byte> value)
+    {
+        long bytes = (long)key.Length + value.Length;
+        if (_count == _capacity || bytes > _store.Length - Slack - _end)
+        {
+            Repack(bytes);
+        }
+
+        Slice stored = Append(key);
+        Put(new Entry(stored, Append(value), KeyHash.OfPadded(_store, stored.Start, stored.Length)));
+    }
+
+    private static byte[] Allocate(long bytes) => bytes <= Array.MaxLength - Slack
+        ? GC.AllocateUninitializedArray<byte>((int)bytes + Slack)
+        : throw new FlowFileException(ErrorKind.TooLarge, "the attributes do not fit in an array");
+
+    private ReadOnlySpan<byte> Text(Slice slice) => _store.AsSpan(slice.Start, slice.Length);
+
+    private Slice Append(ReadOnlySpan<byte> text)
+    {
+        text.CopyTo(_store.AsSpan(_end));
+        _end += text.Length;
+        return new Slice(_end - text.Length, text.Length);
+    }
+
+    private int Find(ReadOnlySpan<byte> key, int hash)
+    {
+        Span<Entry> entries = Entries;
+        if (_index is not { } index)
+        {
+            for (int i = 0; i < entries.Length; i++)
+            {
+                if (entries[i].Hash == hash && Text(entries[i].Key).SequenceEqual(key))
+                {
+                    return i;
+                }
+            }
+
+            return -1;
+        }
+
+        for (int slot = hash; ; slot++)
+        {
+            int i = index[slot & (index.Length - 1)] - 1;
+            if (i < 0 || (entries[i].Hash == hash && Text(entries[i].Key).SequenceEqual(key)))
+            {
+                return i;
+            }
+        }
+    }
+
+    private void Put(Entry entry)
+    {
+        int found = Find(Text(entry.Key), entry.Hash);
+        if (found >= 0)
+        {
+            Entries[found] = entry;
+            return;
+        }
+
+        _count++;
+        Entries[^1] = entry;
+        if (_index is not null && 2 * _count <= _index.Length)
+        {
+            Insert(_index, entry.Hash, _count);
+        }
+        else if (_count > MostUnindexed)
+        {
+            Reindex();
+        }
+    }
+
+    private void Reindex()
+    {
+        _index = _count > MostUnindexed ? new int[BitOperations.RoundUpToPowerOf2(2 * (uint)_capacity)] : null;
+        for (int i = 0; _index is not null && i < _count; i++)
+        {
+            Insert(_index, Entries[i].Hash, i + 1);
+        }
+    }
+
+    private static void Insert(int[] index, int slot, int number)
+    {
+        while (index[slot & (index.Length - 1)] != 0)
+        {
+            slot++;
+        }
+
+        index[slot & (index.Length - 1)] = number;
+    }
+
+    // Moves the live text to a store with room for one more pair. Replaced values are left behind.
+    private void Repack(long extraBytes)
+    {
+        Span<Entry> entries = Entries;
+        byte[] old = _store;
+        long live = 0;
+        int first = _end;
+        foreach (Entry entry in entries)
+        {
+            live += entry.Key.Length + entry.Value.Length;
+            first = Math.Min(first, entry.Key.Start);
+        }
+
+        int capacity = _count + Math.Max(_count / 4, 4);
+        int span = _end - first;
+        bool whole = span <= 2 * live; // little is dead, so one move beats many
+        long text = (whole ? span : live) + extraBytes;
+        _store = Allocate((long)capacity * EntryBytes + text + Math.Max(text / 4, 128));
+        (_capacity, _end) = (capacity, capacity * EntryBytes);
+        int shift = whole ? Append(old.AsSpan(first, span)).Start - first : 0;
+        Span<Entry> moved = Entries;
+        for (int i = 0; i < entries.Length; i++)
+        {
+            (Slice key, Slice value, int hash) = entries[i];
+            moved[i] = whole
+                ? new Entry(new(key.Start + shift, key.Length), new(value.Start + shift, value.Length), hash)
+                : new Entry(Append(old.AsSpan(key.Start, key.Length)), Append(old.AsSpan(value.Start, value.Length)), hash);
+        }
+    }
+
+    internal readonly record struct Slice(int Start, int Length);
+
+    internal readonly record struct Entry(Slice Key, Slice Value, int Hash);
+
+    // A filter of 2,048 bits, which spares most keys the search for a duplicate.
+    [InlineArray(32)]
+    private struct SeenHashes
+    {
+        private ulong _word;
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public bool Add(int hash)
+        {
+            ref ulong word = ref this[(hash >> 6) & 31];
+            ulong before = word;
+            word |= (1UL << hash) | (1UL << (hash >> 11));
+            return word != before;
+        }
+    }
+}

@@ -1,0 +1,106 @@
+using System.Net.Security;
+using System.Security.Cryptography;
+using System.Security.Cryptography.X509Certificates;
+
+namespace Ffgen;
+
+/// <summary>Whom to trust and who to be. Nothing here turns the check of the server's certificate off.</summary>
+public sealed record TlsOptions
+{
+    /// <summary>A PEM file of the certificates to trust, in place of the system's.</summary>
+    public string? Ca { get; set; }
+
+    /// <summary>A PEM file with the client's certificate and its chain, and perhaps its key.</summary>
+    public string? Cert { get; set; }
+
+    /// <summary>A PEM file with the client's key, if it is not in <see cref="Cert"/>.</summary>
+    public string? Key { get; set; }
+
+    /// <summary>The password of an encrypted PKCS #8 key.</summary>
+    public string? KeyPassword { get; set; }
+
+    /// <summary>A PKCS #12 file in place of <see cref="Ca"/>.</summary>
+    public string? TrustStore { get; set; }
+
+    /// <summary>A PKCS #12 file in place of <see cref="Cert"/> and <see cref="Key"/>.</summary>
+    public string? KeyStore { get; set; }
+
+    /// <summary>The password of the PKCS #12 files.</summary>
+    public string? StorePassword { get; set; }
+
+    /// <summary>Replaces the URL's host in SNI, in the certificate check and in the Host header.</summary>
+    public string? ServerName { get; set; }
+
+    /// <summary>Leaves out the passwords.</summary>
+    public override string ToString() => nameof(TlsOptions);
+
+    internal SslClientAuthenticationOptions Load()
+    {
+        if ((Key is not null && Cert is null) || (Cert is not null && KeyStore is not null))
+        {
+            throw new ArgumentException("Give a client's identity as Cert, with its Key, or else as KeyStore.");
+        }
+
+        try
+        {
+            return new SslClientAuthenticationOptions { CertificateChainPolicy = LoadTrust(), ClientCertificateContext = LoadIdentity() };
+        }
+        catch (Exception error) when (error is CryptographicException or IOException or UnauthorizedAccessException)
+        {
+            throw new ArgumentException($"A certificate or key cannot be loaded; check its file and password: {error.Message}", error);
+        }
+    }
+
+    private static X509Certificate2Collection ReadPem(string path)
+    {
+        X509Certificate2Collection certificates = [];
+        certificates.ImportFromPemFile(path);
+        return certificates;
+    }
+
+    private static X509Certificate2Collection ReadStore(byte[] store, string? password)
+    {
+#if NET9_0_OR_GREATER
+        return X509CertificateLoader.LoadPkcs12Collection(store, password);
+#else
+        X509Certificate2Collection certificates = [];
+        certificates.Import(store, password);
+        return certificates;
+#endif
+    }
+
+    private X509ChainPolicy? LoadTrust()
+    {
+        if (Ca is null && TrustStore is null)
+        {
+            return null;
+        }
+
+        var policy = new X509ChainPolicy { TrustMode = X509ChainTrustMode.CustomRootTrust, RevocationMode = X509RevocationMode.NoCheck };
+        policy.CustomTrustStore.AddRange(Ca is null ? [] : ReadPem(Ca));
+        policy.CustomTrustStore.AddRange(TrustStore is null ? [] : ReadStore(File.ReadAllBytes(TrustStore), StorePassword));
+        return policy.CustomTrustStore.Count > 0 ? policy : throw new CryptographicException($"{Ca ?? TrustStore} holds no certificate.");
+    }
+
+    private SslStreamCertificateContext? LoadIdentity()
+    {
+        if (KeyStore is not null)
+        {
+            X509Certificate2Collection store = ReadStore(File.ReadAllBytes(KeyStore), StorePassword);
+            X509Certificate2 own = store.FirstOrDefault(c => c.HasPrivateKey) ?? throw new CryptographicException($"{KeyStore} holds no key.");
+            return SslStreamCertificateContext.Create(own, store, offline: true);
+        }
+
+        if (Cert is null)
+        {
+            return null;
+        }
+
+        using X509Certificate2 leaf = KeyPassword is null
+            ? X509Certificate2.CreateFromPemFile(Cert, Key)
+            : X509Certificate2.CreateFromEncryptedPemFile(Cert, KeyPassword, Key);
+
+        // Windows will not shake hands with a key that came straight from PEM.
+        return SslStreamCertificateContext.Create(ReadStore(leaf.Export(X509ContentType.Pkcs12), null)[0], ReadPem(Cert), offline: true);
+    }
+}

@@ -1,0 +1,122 @@
+using System.Runtime.CompilerServices;
+
+namespace Ffgen.Wire;
+
+public ref partial struct WireReader
+{
+    /// <summary>Reads an unsigned length, seven bits to a byte.</summary>
+    public bool TryReadVarint(out long value)
+    {
+        bool read = TryReadUnsigned(32, out ulong number);
+        value = (long)number;
+        return value <= int.MaxValue ? read : throw NegativeLength();
+    }
+
+    /// <summary>Reads a zigzag varint.</summary>
+    public short ReadZigzag16()
+    {
+        int value = ReadZigzag32();
+        return value == (short)value ? (short)value : throw OutOfRange();
+    }
+
+    /// <summary>Reads a zigzag varint.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public int ReadZigzag32() => (int)Unzigzag(ReadUnsigned(32));
+
+    /// <summary>Reads a zigzag varint.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public long ReadZigzag64() => Unzigzag(ReadUnsigned(64));
+
+    /// <summary>Reads an element: 1 as true, and all else as false.</summary>
+    public bool ReadCompactBool() => ReadByte() == 1;
+
+    /// <summary>Reads a varint length and UTF-8.</summary>
+    public string ReadCompactString() => ReadText(ReadSize());
+
+    /// <summary>Reads a varint length and bytes.</summary>
+    public ReadOnlyMemory<byte> ReadCompactBytes() => ReadBlock(ReadSize());
+
+    /// <summary>Reads the header of a list or set, and returns its count.</summary>
+    public int ReadCompactList(int elementType, int leastSize)
+    {
+        int header = ReadByte();
+        return CheckCount(header < 0xF0 ? header >> 4 : ReadSize(), IsCompactType(header & 15, elementType), leastSize);
+    }
+
+    /// <summary>Reads the header of a map, and returns its count.</summary>
+    public int ReadCompactMap(int keyType, int valueType, int leastSize)
+    {
+        int count = ReadSize();
+        int types = count > 0 ? ReadByte() : 0;
+        return CheckCount(count, IsCompactType(types >> 4, keyType) && IsCompactType(types & 15, valueType), leastSize);
+    }
+
+    /// <summary>Returns the next field's <c>id &lt;&lt; 8 | type</c>, or 0 at the end of the struct.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public int ReadCompactField(int previousKey)
+    {
+        int header = ReadByte();
+        if ((header & 15) == 0)
+        {
+            return header == 0 ? 0 : throw UnknownType();
+        }
+
+        int id = header > 15 ? (short)((previousKey >> 8) + (header >> 4)) : ReadZigzag16();
+        return id << 8 | (header & 15);
+    }
+
+    /// <summary>Skips the value of a field.</summary>
+    public void CompactSkip(int key) => SkipField(Protocol.Compact, key & 0xFF);
+
+    internal bool TryReadUnsigned(int bits, out ulong value)
+    {
+        ReadOnlySpan<byte> rest = Rest;
+        ulong sum = 0;
+        for (int i = 0; i < rest.Length; i++)
+        {
+            uint next = rest[i];
+            int shift = 7 * i;
+            if (bits - shift < 8 && next >> (bits - shift) != 0)
+            {
+                throw OutOfRange();
+            }
+
+            sum |= (ulong)(next & 0x7F) << shift;
+            if (next < 0x80)
+            {
+                _position += i + 1;
+                value = sum;
+                return true;
+            }
+        }
+
+        value = 0;
+        return Lacks(_input.Length + 1L);
+    }
+
+    private static long Unzigzag(ulong value) => (long)(value >> 1) ^ -(long)(value & 1);
+
+    // Writers disagree on which of the two bool codes stands for the type.
+    private static bool IsCompactType(int found, int expected) => found == expected || (expected == 1 && found == 2);
+
+    private readonly FlowFileException OutOfRange() => Fault(ErrorKind.Malformed, "an integer does not fit its type");
+
+    // One of 2^31 or more turns negative, and is refused as that.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private int ReadSize() => (int)ReadUnsigned(32);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private ulong ReadUnsigned(int bits)
+    {
+        int position = _position;
+        if ((uint)position < (uint)_input.Length && _input[position] < 0x80)
+        {
+            _position = position + 1;
+            return _input[position];
+        }
+
+        return ReadLongUnsigned(bits);
+    }
+
+    private ulong ReadLongUnsigned(int bits) => TryReadUnsigned(bits, out ulong value) ? value : throw Shortage();
+}

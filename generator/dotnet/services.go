@@ -1,0 +1,91 @@
+package dotnet
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ffgen/ffgen/generator/model"
+	"github.com/ffgen/ffgen/generator/names"
+)
+
+type serviceView struct {
+	*unit
+	Service                  *model.Service
+	Contract, Client         string
+	BaseContract, BaseClient string // empty unless it extends another
+	Methods                  []methodView
+}
+
+type methodView struct {
+	*model.Function
+	Method, Task string
+	Parameters   []parameterView
+	Signature    string
+	// Documented is set when some parameter has a comment. C# then wants one for each.
+	Documented bool
+	Args       *classView
+	Result     *classView // nil when Oneway
+	Success    *property  // nil for void
+	Thrown     []*property
+}
+
+type parameterView struct {
+	*property
+	Parameter, DocName string
+}
+
+func (u *unit) serviceView(s *model.Service) serviceView {
+	named := u.services[s]
+	view := serviceView{unit: u, Service: s, Contract: named.contract.Name, Client: named.client.Name}
+	if base := u.services[s.Extends]; base != nil {
+		view.BaseContract, view.BaseClient = u.ref(&base.contract), u.ref(&base.client)
+	}
+	named.client.members["Channel"] = nil
+	for _, function := range s.Functions {
+		view.Methods = append(view.Methods, u.methodView(function, named.methods[function]))
+	}
+	return view
+}
+
+func (u *unit) methodView(function *model.Function, name string) methodView {
+	m := methodView{Function: function, Method: name, Task: u.Lib("Task"), Args: u.classView(u.program.Struct(function.Arguments))}
+	if function.Result != nil {
+		m.Result = u.classView(u.program.Struct(function.Result))
+		m.Thrown = m.Result.Properties
+	}
+	if function.Returns != nil {
+		m.Success, m.Thrown = m.Thrown[0], m.Thrown[1:]
+		m.Task += "<" + m.Success.Type + ">"
+	}
+	var scope names.Scope
+	scope.Reserve("cancellationToken", "call", "reply")
+	for _, p := range m.Args.Properties {
+		parameter := scope.Claim(names.Camel(p.CodeName()))
+		m.Parameters = append(m.Parameters, parameterView{p, escapeKeyword(parameter), parameter})
+		m.Documented = m.Documented || p.Doc != ""
+	}
+	m.Signature = u.signature(m.Parameters)
+	return m
+}
+
+// signature lets callers leave out the last parameters, as far back as C# can state their defaults.
+func (u *unit) signature(parameters []parameterView) string {
+	words := []string{u.Lib("CancellationToken") + " cancellationToken = default"}
+	trailing := true
+	for _, p := range slices.Backward(parameters) {
+		optional := p.Requiredness == model.Optional
+		trailing = trailing && (optional || p.Default != nil && isFixed(p.Field.Type))
+		word := p.Type + " " + p.Parameter
+		if optional {
+			word = p.Type + "? " + p.Parameter
+		}
+		if trailing && optional {
+			word += " = null"
+		} else if trailing {
+			word += " = " + u.value(p.Default)
+		}
+		words = append(words, word)
+	}
+	slices.Reverse(words)
+	return strings.Join(words, ", ")
+}

@@ -1,0 +1,252 @@
+package dotnet
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ffgen/ffgen/generator/model"
+	"github.com/ffgen/ffgen/generator/names"
+	"github.com/ffgen/ffgen/generator/plan"
+)
+
+var keywords = strings.Fields(`abstract as await base bool break byte case catch char checked class const continue decimal
+	default delegate do double else enum event explicit extern false finally fixed float for foreach goto if implicit in int
+	interface internal is lock long namespace new null object operator out override params private protected public readonly
+	ref return sbyte sealed short sizeof stackalloc static string struct switch this throw true try typeof uint ulong unchecked
+	unsafe ushort using virtual void volatile while __arglist __makeref __reftype __refvalue`)
+
+var (
+	objectMembers = strings.Fields("Equals GetHashCode ToString GetType MemberwiseClone Finalize ReferenceEquals")
+	// classMembers are what a generated class may have besides its fields.
+	classMembers = slices.Concat(objectMembers, strings.Fields(`WriteBinary WriteCompact WriteJson ReadBinary ReadCompact ReadJson
+		FieldName MemberCount DescribeFields ToFlowFile FromFlowFile ToRecord FromRecord`))
+	exceptionMethods = strings.Fields("GetBaseException GetObjectData SerializeObjectState")
+	// A field may hide one of these, so that "message" is still Message.
+	exceptionProperties = strings.Fields("Message Data Source StackTrace HelpLink HResult InnerException TargetSite")
+	sdkNamespaces       = []string{sdkName, sdkName + ".Wire", sdkName + ".Rpc", sdkName + ".SiteToSite", sdkName + ".Extensions"}
+)
+
+// A symbol is a C# type.
+type symbol struct {
+	Name      string
+	namespace string
+	// members holds the names that hide types in expressions inside it. A property
+	// does not hide its own type, so that struct is noted.
+	members map[string]*model.Struct
+}
+
+func (s *symbol) full() string { return "global::" + s.namespace + "." + s.Name }
+
+// A module holds the names of one Thrift file.
+type module struct {
+	namespace             string
+	constants, containers symbol
+}
+
+type classSymbol struct {
+	symbol
+	properties map[*model.Field]string
+}
+
+type enumSymbol struct {
+	symbol
+	values map[*model.EnumMember]string
+}
+
+type serviceSymbol struct {
+	contract, client symbol
+	methods          map[*model.Function]string
+}
+
+// symbols holds every name of a program.
+type symbols struct {
+	modules   map[*model.File]*module
+	classes   map[*model.Struct]*classSymbol
+	enums     map[*model.Enum]*enumSymbol
+	services  map[*model.Service]*serviceSymbol
+	constants map[*model.Constant]string
+	// declared lists the namespaces that declare a type or a namespace of some name.
+	// Such a name may hide a library's type.
+	declared map[string][]string
+
+	sdk    bool
+	scopes map[string]*names.Scope
+}
+
+func nameAll(program *plan.Program, sdk bool) *symbols {
+	s := &symbols{
+		modules: map[*model.File]*module{}, classes: map[*model.Struct]*classSymbol{}, enums: map[*model.Enum]*enumSymbol{},
+		services: map[*model.Service]*serviceSymbol{}, constants: map[*model.Constant]string{},
+		declared: map[string][]string{}, sdk: sdk, scopes: map[string]*names.Scope{},
+	}
+	for _, f := range program.Files {
+		s.modules[f.File] = &module{namespace: s.nameNamespace(f.File)}
+	}
+	// The IDL's own names come first, so that those we add are the ones that give way.
+	for _, f := range program.Files {
+		for _, e := range f.Enums {
+			s.nameEnum(e)
+		}
+		for _, st := range f.File.Structs {
+			s.nameClass(st, names.TypeName(st.CodeName()))
+		}
+	}
+	for _, f := range program.Files {
+		for _, service := range f.Services {
+			s.nameService(service)
+		}
+		s.nameStatics(f)
+	}
+	return s
+}
+
+func (s *symbols) scope(namespace string) *names.Scope {
+	if s.scopes[namespace] == nil {
+		s.scopes[namespace] = &names.Scope{}
+		s.scopes[namespace].Reserve(classMembers...)
+	}
+	return s.scopes[namespace]
+}
+
+func (s *symbols) declare(f *model.File, name string) symbol {
+	namespace := s.modules[f].namespace
+	name = s.scope(namespace).Claim(name)
+	s.declared[name] = append(s.declared[name], namespace)
+	return symbol{Name: name, namespace: namespace, members: map[string]*model.Struct{}}
+}
+
+func (s *symbols) nameNamespace(f *model.File) string {
+	declared := f.Namespace("netstd", "csharp", "netcore")
+	parts := strings.Split(declared, ".")
+	if declared == "" {
+		parts = []string{names.TypeName(f.Name)}
+	}
+	for i, part := range parts {
+		if declared == f.Namespaces["*"] {
+			part = names.TypeName(part)
+		}
+		parts[i] = escapeKeyword(part)
+	}
+	if !s.sdk && (parts[0] == "System" || slices.Contains(sdkNamespaces, strings.Join(parts, "."))) {
+		parts = append(parts, "Generated")
+	}
+	for i, part := range parts {
+		parent := strings.Join(parts[:i], ".")
+		s.scope(parent).Reserve(part)
+		s.declared[part] = append(s.declared[part], parent)
+	}
+	return strings.Join(parts, ".")
+}
+
+func escapeKeyword(name string) string {
+	if slices.Contains(keywords, name) {
+		return "@" + name
+	}
+	return name
+}
+
+func (s *symbols) nameEnum(e *model.Enum) {
+	named := &enumSymbol{symbol: s.declare(e.File, names.TypeName(e.CodeName())), values: map[*model.EnumMember]string{}}
+	var scope names.Scope
+	for _, member := range e.Members {
+		named.values[member] = scope.Claim(names.Pascal(member.CodeName()))
+	}
+	s.enums[e] = named
+}
+
+// hasFallback reports whether a field reads as its default while it is unset.
+func hasFallback(st *model.Struct, f *model.Field) bool {
+	return f.Requiredness == model.Optional && f.Default != nil && st.Kind != model.Arguments
+}
+
+func (s *symbols) nameClass(st *model.Struct, name string) {
+	if s.sdk && st.Kind == model.Exception {
+		name = "Thrift" + name // System has exceptions of the same names, and every program imports both
+	}
+	named := &classSymbol{symbol: s.declare(st.File, name), properties: map[*model.Field]string{}}
+	var scope names.Scope
+	scope.Reserve(classMembers...)
+	scope.Reserve(named.Name)
+	if st.Kind == model.Exception {
+		scope.Reserve(exceptionMethods...)
+		for _, inherited := range slices.Concat(exceptionMethods, exceptionProperties) {
+			named.members[inherited] = nil
+		}
+	}
+	for _, f := range st.Fields {
+		var companions []func(string) string
+		if hasFallback(st, f) {
+			companions = append(companions, func(n string) string { return "Has" + n }, func(n string) string { return "Clear" + n })
+		}
+		property := scope.Claim(names.Pascal(f.CodeName()), companions...)
+		named.properties[f], named.members[property] = property, f.Type.Struct
+		for _, companion := range companions {
+			named.members[companion(property)] = nil
+		}
+	}
+	s.classes[st] = named
+}
+
+func (s *symbols) nameService(service *model.Service) *serviceSymbol {
+	if s.services[service] != nil {
+		return s.services[service]
+	}
+	name := names.TypeName(service.CodeName())
+	named := &serviceSymbol{
+		contract: s.declare(service.File, "I"+name), client: s.declare(service.File, name+"Client"),
+		methods: map[*model.Function]string{},
+	}
+	var scope names.Scope
+	for base := service.Extends; base != nil; base = base.Extends {
+		for _, inherited := range s.nameService(base).methods {
+			scope.Reserve(inherited)
+		}
+	}
+	for _, function := range service.Functions {
+		word := names.Pascal(function.CodeName())
+		named.methods[function] = scope.Claim(word + "Async")
+		s.nameClass(function.Arguments, name+word+"Args")
+		if function.Result != nil {
+			s.nameClass(function.Result, name+word+"Result")
+		}
+	}
+	s.services[service] = named
+	return named
+}
+
+// nameStatics names the classes that hold a file's constants and the codecs of its containers.
+func (s *symbols) nameStatics(f *plan.File) {
+	own, stem := s.modules[f.File], names.Pascal(f.Name)
+	constants, prefix := stem+"Constants", ""
+	if s.sdk && f.Name == "attributes" {
+		constants, prefix = "CoreAttributes", "ATTR_"
+	}
+	own.constants, own.containers = s.declare(f.File, constants), s.declare(f.File, stem+"Containers")
+	var scope names.Scope
+	scope.Reserve(objectMembers...)
+	scope.Reserve(own.constants.Name)
+	for _, c := range f.Constants {
+		s.constants[c] = scope.Claim(names.Pascal(strings.TrimPrefix(c.CodeName(), prefix)))
+		own.constants.members[s.constants[c]] = nil
+	}
+	for _, c := range f.Containers {
+		for _, codec := range c.Codecs {
+			own.containers.members["Write"+containerWord(codec.Protocol, c)] = nil
+			own.containers.members["Read"+containerWord(codec.Protocol, c)] = nil
+		}
+	}
+}
+
+func containerWord(protocol plan.Protocol, c *plan.Container) string {
+	return methodWord(protocol) + c.Name
+}
+
+var acronyms = strings.NewReplacer("JSON", "Json", "UUID", "Uuid", "LE", "Le")
+
+// methodWord spells a protocol or a primitive as .NET would.
+func methodWord(word any) string {
+	if protocol, ok := word.(plan.Protocol); ok {
+		return acronyms.Replace(string(protocol))
+	}
+	return acronyms.Replace(string(word.(plan.Primitive)))
+}

@@ -1,0 +1,146 @@
+package dotnet
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ffgen/ffgen/generator/backend"
+	"github.com/ffgen/ffgen/generator/model"
+)
+
+// library gives the namespace of each type that generated code uses without declaring it.
+var library = func() map[string]string {
+	homes := map[string]string{}
+	for namespace, types := range map[string]string{
+		"System":                          "ArgumentOutOfRangeException Guid HashCode IEquatable ReadOnlyMemory",
+		"System.Collections.Generic":      "Dictionary HashSet List",
+		"System.Diagnostics.CodeAnalysis": "NotNullWhen",
+		"System.Runtime.InteropServices":  "CollectionsMarshal",
+		"System.Threading":                "CancellationToken",
+		"System.Threading.Tasks":          "Task",
+		sdkName:                           "Attributes ErrorKind FlowFile FlowFileException Protocol Record StreamedContent ThriftCodec ThriftException",
+		sdkName + ".Rpc":                  "RpcChannel",
+		sdkName + ".Wire": `AttributeText Binding EnumText ILengthCodec IThriftValue IThriftWritable PairScan Unfilled
+			ValueComparer ValueText WireReader WireWriter`,
+	} {
+		for _, name := range strings.Fields(types) {
+			homes[name] = namespace
+		}
+	}
+	return homes
+}()
+
+// A unit is a place in a C# file. It spells each type as briefly as is safe there, and collects the usings.
+type unit struct {
+	*printer
+	module *module
+	inside *symbol
+	usings map[string]bool
+}
+
+func (p *printer) newUnit(own *module, inside *symbol) *unit {
+	return &unit{printer: p, module: own, inside: inside, usings: map[string]bool{}}
+}
+
+// within returns the same file, seen from inside another class.
+func (u *unit) within(class *symbol) *unit {
+	inner := *u
+	inner.inside = class
+	return &inner
+}
+
+func (u *unit) print(name, source, layout string, view any) backend.File {
+	body := backend.Render(layouts, layout, view)
+	usings := slices.SortedFunc(maps.Keys(u.usings), func(a, b string) int {
+		return cmp.Or(-cmp.Compare(a[0], b[0]), cmp.Compare(a, b)) // System before Ffgen
+	})
+	text := backend.Render(layouts, "file", map[string]any{
+		"Notice": notice(source), "Usings": usings, "Namespace": u.module.namespace, "Body": strings.TrimSpace(body),
+	})
+	return backend.File{Path: name, Content: []byte(text)}
+}
+
+// Lib names a library's type where C# expects a type.
+func (u *unit) Lib(name string) string {
+	home := library[name]
+	if slices.ContainsFunc(u.declared[name], func(namespace string) bool { return namespace != home }) {
+		return "global::" + home + "." + name
+	}
+	if !strings.HasPrefix(u.module.namespace+".", home+".") {
+		u.usings[home] = true
+	}
+	return name
+}
+
+// Static names a library's type in an expression, where a member could hide it.
+func (u *unit) Static(name string) string {
+	if _, hidden := u.inside.members[name]; hidden {
+		return "global::" + library[name] + "." + name
+	}
+	return u.Lib(name)
+}
+
+// ref names a generated type where C# expects a type.
+func (u *unit) ref(s *symbol) string {
+	if s.namespace == u.module.namespace {
+		return s.Name
+	}
+	return s.full()
+}
+
+// staticRef names a generated type in an expression. For a class, st is its struct.
+func (u *unit) staticRef(s *symbol, st *model.Struct) string {
+	if propertyType, hidden := u.inside.members[s.Name]; hidden && (st == nil || propertyType != st) {
+		return s.full()
+	}
+	return u.ref(s)
+}
+
+var builtinTypes = map[model.Kind]string{
+	model.Bool: "bool", model.I8: "sbyte", model.I16: "short", model.I32: "int", model.I64: "long",
+	model.Double: "double", model.String: "string",
+}
+
+// TypeOf returns the C# type for a Thrift type.
+func (u *unit) TypeOf(t *model.Type) string {
+	switch t.Kind {
+	case model.Binary:
+		return u.Lib("ReadOnlyMemory") + "<byte>"
+	case model.UUID:
+		return u.Lib("Guid")
+	case model.EnumRef:
+		return u.ref(&u.enums[t.Enum].symbol)
+	case model.StructRef:
+		return u.ref(&u.classes[t.Struct].symbol)
+	case model.List:
+		return u.Lib("List") + "<" + u.TypeOf(t.Elem) + ">"
+	case model.Set:
+		return u.Lib("HashSet") + "<" + u.TypeOf(t.Elem) + ">"
+	case model.Map:
+		return u.Lib("Dictionary") + "<" + u.TypeOf(t.Key) + ", " + u.TypeOf(t.Elem) + ">"
+	case model.Attributes:
+		return u.Lib("Attributes")
+	case model.Stream:
+		return u.Lib("StreamedContent")
+	default:
+		return builtinTypes[t.Kind]
+	}
+}
+
+// Comparer returns the comparer that a set or map needs to go by value, or "" if the default one does.
+func (u *unit) Comparer(t *model.Type) string {
+	key := t.Key
+	if t.Kind == model.Set {
+		key = t.Elem
+	}
+	if key == nil || key.Kind != model.Binary && !key.Kind.IsContainer() {
+		return ""
+	}
+	return u.Static("ValueComparer") + ".For<" + u.TypeOf(key) + ">()"
+}
+
+func isReference(t *model.Type) bool {
+	return t.Kind == model.String || t.Kind == model.StructRef || t.Kind == model.Stream || t.Kind.IsContainer()
+}
