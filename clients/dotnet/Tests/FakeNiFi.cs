@@ -1,0 +1,91 @@
+using System.IO.Compression;
+using Microsoft.AspNetCore.Builder;
+using Microsoft.AspNetCore.Hosting;
+using Microsoft.AspNetCore.Http;
+
+namespace Ffgen.Tests;
+
+/// <summary>Just enough of a server, on loopback, to run the manual's examples. The conformance suite tests the protocols.</summary>
+internal sealed class FakeNiFi : IAsyncDisposable
+{
+    private readonly WebApplication _app;
+    private byte[] _packets = [];
+
+    private FakeNiFi()
+    {
+        WebApplicationBuilder builder = WebApplication.CreateEmptyBuilder(new());
+        builder.WebHost.UseKestrelCore().UseUrls("http://127.0.0.1:0");
+        _app = builder.Build();
+        _app.Run(Serve);
+    }
+
+    public string Url => _app.Urls.Single();
+
+    public List<FlowFile> Posted { get; } = [];
+
+    /// <summary>How many requests to refuse as busy, before any other answer.</summary>
+    public int BusyFor { get; set; }
+
+    public static async Task<FakeNiFi> Start()
+    {
+        var server = new FakeNiFi();
+        await server._app.StartAsync();
+        return server;
+    }
+
+    public ValueTask DisposeAsync() => _app.DisposeAsync();
+
+    // A gzip stream ends with the CRC-32 of its data, and then the length.
+    private static uint Checksum(byte[] bytes)
+    {
+        var output = new MemoryStream();
+        using (var gzip = new GZipStream(output, CompressionLevel.Fastest))
+        {
+            gzip.Write(bytes);
+        }
+
+        return BitConverter.ToUInt32(output.ToArray().AsSpan()[^8..]);
+    }
+
+    private async Task Serve(HttpContext context)
+    {
+        var received = new MemoryStream();
+        await context.Request.Body.CopyToAsync(received);
+        (int status, object answer) = BusyFor-- > 0 ? (503, "") : Answer(context.Request, received.ToArray());
+        context.Response.StatusCode = status;
+        context.Response.Headers.Accept = Format.V3.MediaType();
+        context.Response.Headers.Location = "/transactions/1";
+        context.Response.Headers["x-location-uri-intent"] = "transaction-url";
+        await (answer is byte[] bytes ? context.Response.Body.WriteAsync(bytes).AsTask() : context.Response.WriteAsync((string)answer));
+    }
+
+    private (int Status, object Answer) Answer(HttpRequest request, byte[] body)
+    {
+        switch (request.Method, request.Path.Value!.Split('/')[^1])
+        {
+            case ("POST", "contentListener"):
+                Posted.AddRange(Package.Unpack(body));
+                return (200, "");
+            case ("POST", "exchange"):
+                return (200, new FlowFileReply { ResponseCode = ResponseCode.Success, Id = ThriftCodec.Decode<FlowFileRequest>(body).Id }.Encode());
+            case ("POST", "shop"):
+                body[3] = 2; // the call's envelope, as a reply, and then a result of 12.5
+                return (200, (byte[])[.. body[..(12 + body[7])], .. Samples.Hex("04 0000 4029000000000000 00")]);
+            case ("GET", "site-to-site"):
+                return (200, """{"controller": {"remoteSiteHttpListeningPort": 1, "inputPorts": [{"id": "1", "name": "in"}], "outputPorts": [{"id": "2", "name": "out"}]}}""");
+            case ("GET", "peers"):
+                return (200, """{"peers": []}""");
+            case ("POST", "transactions"):
+                return (201, "");
+            case ("POST", "flow-files"):
+                return (202, $"{Checksum(_packets = body)}");
+            case ("GET", "flow-files"):
+                return (202, _packets);
+            case ("DELETE", _):
+                string? checksum = request.Query["checksum"];
+                return (200, $$"""{"responseCode": {{(checksum is null ? 13 : checksum == $"{Checksum(_packets)}" ? 12 : 19)}}}""");
+            default:
+                return (200, "");
+        }
+    }
+}

@@ -1,0 +1,53 @@
+GENERATE += generate-dotnet
+LINT += lint-dotnet
+TEST += test-dotnet test-dotnet-projects
+CONFORMANCE += conformance-dotnet-corpus
+BENCH += dotnet
+
+DOTNET_OUT := $(CURDIR)/build/dotnet
+DOTNET_FLAGS := --artifacts-path $(DOTNET_OUT) --configuration Release --disable-build-servers --verbosity quiet
+DOTNET_TESTS := $(DOTNET_OUT)/bin/Ffgen.Tests/release/Ffgen.Tests.dll
+DOTNET_BENCH_IDL := $(wildcard $(addprefix ../shared/corpus/idl/,parquet/parquet.thrift jaeger/jaeger.thrift hive/hive_metastore.thrift))
+FUZZ_SECONDS ?= 300
+
+.PHONY: dotnet-tests fuzz-dotnet dist-dotnet
+
+generate-dotnet:
+	$(FFGEN) generate --lang dotnet --out clients/dotnet
+
+# Every build treats warnings as errors, so what is left to check is the format.
+lint-dotnet:
+	$(DOTNET) format whitespace --folder --verify-no-changes --include clients/dotnet/ conformance/adapters/dotnet/ bench/dotnet/
+
+# One build, for the oldest runtime, runs on all three. Its examples use the IDL in the manual.
+dotnet-tests:
+	mkdir -p $(DOTNET_OUT)
+	sed -n '/^```thrift/,/^```$$/{/^```/!p;}' docs/dotnet.md >$(DOTNET_OUT)/orders.thrift
+	$(FFGEN) generate --lang dotnet --use-sdk --out $(DOTNET_OUT)/orders $(DOTNET_OUT)/orders.thrift
+	$(DOTNET) build clients/dotnet/Tests $(DOTNET_FLAGS) -p:OldestRuntime=true
+
+test-dotnet: dotnet-tests
+	$(FFGEN) generate --lang dotnet --out clients/dotnet --check
+	for major in 8 9 10; do \
+	    sed -E "s/\"version\": \"[^\"]*\"/\"version\": \"$$major.0.0\"/" $(DOTNET_TESTS:.dll=.runtimeconfig.json) >$(DOTNET_OUT)/runtime.json; \
+	    $(DOTNET) exec --runtimeconfig $(DOTNET_OUT)/runtime.json $(DOTNET_TESTS); \
+	done
+
+test-dotnet-projects:
+	FFGEN_DOTNET_TESTS=$(DOTNET) go test ./generator/dotnet -skip PublicIDL
+
+conformance-dotnet-corpus:
+	FFGEN_DOTNET_TESTS=$(DOTNET) go test ./generator/dotnet -run PublicIDL
+
+fuzz-dotnet: dotnet-tests
+	$(DOTNET) $(DOTNET_TESTS) fuzz $(FUZZ_SECONDS)
+
+bench-dotnet: bench-inputs
+	$(if $(DOTNET_BENCH_IDL),$(FFGEN) generate --lang dotnet --use-sdk --out $(DOTNET_OUT)/bench-types $(DOTNET_BENCH_IDL))
+	$(DOTNET) build bench/dotnet $(DOTNET_FLAGS) -p:RunAnalyzers=false
+	$(DOTNET) $(DOTNET_OUT)/bin/Bench/release/Bench.dll bench/out/inputs >bench/out/dotnet.samples
+
+dist-dotnet:
+	for project in clients/dotnet clients/dotnet/Extensions; do \
+	    $(DOTNET) pack $$project $(DOTNET_FLAGS) -p:AllRuntimes=true --output dist; \
+	done
