@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"github.com/ffgen/ffgen/conformance/adapters"
+	"github.com/ffgen/ffgen/conformance/adapters/dotnet"
 	"github.com/ffgen/ffgen/conformance/adapters/java"
 	"github.com/ffgen/ffgen/conformance/adapters/python"
 )
@@ -11,4 +12,5 @@ var SDKs = []adapters.Recipe{
 	python.Recipe,
 	python.Compiled,
 	java.Recipe,
+	dotnet.Recipe,
 }

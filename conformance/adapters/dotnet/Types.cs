@@ -1,0 +1,68 @@
+using System.Buffers;
+using Ffgen.Wire;
+
+/// <summary>Finds a generated type by its name, and moves its values in any mode.</summary>
+internal static partial class Types
+{
+    private static readonly Dictionary<string, Codec> Known = [];
+
+    static Types()
+    {
+        Add<FlowFile>("FlowFile");
+        Add<FlowFileRequest>("FlowFileRequest");
+        Add<FlowFileReply>("FlowFileReply");
+        Add<RecordSet>("RecordSet");
+        Add<ThriftInvalidOperationException>("InvalidOperationException");
+        Register();
+    }
+
+    public static IThriftWritable New(string name) => Known[name].New();
+
+    public static Task<IThriftWritable> Decode(string name, string mode, byte[] bytes, Protocol protocol, Limits? limits = null) =>
+        Known[name].Decode(mode, bytes, protocol, limits);
+
+    public static async Task<byte[]> Encode(IThriftWritable value, string mode, Protocol protocol)
+    {
+        var stream = new MemoryStream();
+        var buffer = new ArrayBufferWriter<byte>();
+        switch (mode)
+        {
+            case "buffer":
+                return value.Encode(protocol);
+            case "buffer-borrow":
+                value.Encode(buffer, protocol);
+                return buffer.WrittenSpan.ToArray();
+            case "stream-async":
+                await value.WriteToAsync(stream, protocol);
+                return stream.ToArray();
+            default:
+                value.WriteTo(stream, protocol);
+                return stream.ToArray();
+        }
+    }
+
+    private static partial void Register();
+
+    private static void Add<T>(string name)
+        where T : IThriftValue<T>, new() => Known[name] = new Codec(() => new T(), async (mode, bytes, protocol, limits) => mode switch
+        {
+            "buffer" => ThriftCodec.Decode<T>(bytes, protocol, limits),
+            "buffer-borrow" => ThriftCodec.Borrow<T>(bytes, protocol, limits),
+            "stream-async" => await ThriftCodec.ReadAsync<T>(new Trickle(bytes), protocol, limits),
+            _ => ThriftCodec.Read<T>(Trickle.Open(mode, bytes), protocol, limits),
+        });
+
+    private sealed record Codec(Func<IThriftWritable> New, Func<string, byte[], Protocol, Limits?, Task<IThriftWritable>> Decode);
+}
+
+/// <summary>A source that cannot seek, and gives one byte for each read.</summary>
+internal sealed class Trickle(byte[] bytes) : MemoryStream(bytes)
+{
+    public override bool CanSeek => false;
+
+    public static Stream Open(string mode, byte[] bytes) => mode == "stream-seek" ? new MemoryStream(bytes) : new Trickle(bytes);
+
+    public override int Read(byte[] buffer, int offset, int count) => base.Read(buffer, offset, Math.Min(count, 1));
+
+    public override int Read(Span<byte> buffer) => base.Read(buffer[..Math.Min(buffer.Length, 1)]);
+}
