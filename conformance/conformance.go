@@ -38,6 +38,13 @@ func FromRecipe(recipe adapters.Recipe, role Role, cache string, input adapters.
 	}}
 }
 
+// FromCommand returns an outsider's adapter, which needs no building.
+func FromCommand(name string, args ...string) Adapter {
+	return Adapter{Name: name, Role: Outsider, Prepare: func(context.Context) (adapters.Command, error) {
+		return adapters.Command{Args: args}, nil
+	}}
+}
+
 // A Suite is a row of the report.
 type Suite struct {
 	Name  string
@@ -55,12 +62,15 @@ type Case struct {
 	Check    func(*Session) error
 }
 
+// DefaultTimeout is how long an adapter may take over one reply.
+const DefaultTimeout = 30 * time.Second
+
 // Options configure [Run].
 type Options struct {
 	Adapters    []Adapter
 	Suites      []Suite
 	Differences []Difference
-	Filter      *regexp.Regexp // selects cases by suite/name/mode; nil selects all
-	Timeout     time.Duration  // for each reply; a minute if zero
-	Progress    func(note string)
+	Filter      *regexp.Regexp    // selects cases by suite/name/mode; nil selects all
+	Timeout     time.Duration     // for each reply; DefaultTimeout if zero
+	Progress    func(note string) // told what is under way, and "" at the end
 }

@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"encoding/xml"
+	"os"
 	"strings"
 )
 
@@ -26,8 +27,8 @@ type junitNote struct {
 	Text    string `xml:",chardata"`
 }
 
-// JUnit returns the report as JUnit XML, with a test suite for each adapter.
-func (r *Report) JUnit() ([]byte, error) {
+// WriteJUnit saves the report as JUnit XML, with a test suite for each adapter.
+func (r *Report) WriteJUnit(file string) error {
 	var document struct {
 		XMLName xml.Name      `xml:"testsuites"`
 		Suites  []*junitSuite `xml:"testsuite"`
@@ -52,5 +53,8 @@ func (r *Report) JUnit() ([]byte, error) {
 		suite.Cases = append(suite.Cases, test)
 	}
 	text, err := xml.MarshalIndent(document, "", "  ")
-	return []byte(xml.Header + string(text) + "\n"), err
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(file, []byte(xml.Header+string(text)+"\n"), 0o666)
 }

@@ -23,7 +23,7 @@ type contestant struct {
 
 // Run builds and starts every adapter, and runs the selected cases on each.
 func Run(ctx context.Context, options Options) *Report {
-	options.Timeout = cmp.Or(options.Timeout, time.Minute)
+	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	if options.Progress == nil {
 		options.Progress = func(string) {}
 	}
@@ -40,6 +40,7 @@ func Run(ctx context.Context, options Options) *Report {
 		}
 	}
 	work.Wait()
+	options.Progress("")
 
 	report := &Report{}
 	for _, c := range all {

@@ -68,6 +68,15 @@ func (s *Session) ResultBytes(arguments ...string) ([]byte, error) {
 // Offers reports whether the adapter's hello had this word.
 func (s *Session) Offers(word string) bool { return slices.Contains(s.contestant.offers, word) }
 
+// Turn moves the session on to another request, in its first mode. It reports whether the adapter offers that.
+func (s *Session) Turn(op string) bool {
+	modes := s.contestant.modes(op)
+	if len(modes) > 0 {
+		s.Op = modes[0]
+	}
+	return len(modes) > 0
+}
+
 // Everyone returns a session with each adapter that offers the request, this one included.
 func (s *Session) Everyone(op string) []*Session {
 	var sessions []*Session

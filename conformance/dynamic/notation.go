@@ -2,6 +2,7 @@ package dynamic
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,9 @@ import (
 
 	"github.com/ffgen/ffgen/generator/model"
 )
+
+// usualNaN has the bits that Java and Python give to NaN. Go sets one more.
+var usualNaN = math.Float64frombits(0x7ff8 << 48)
 
 // Format writes a value in the notation of [Parse]. Equal values give equal text: sets and maps
 // are sorted, and so are attributes unless their order counts.
@@ -138,7 +142,9 @@ func (p *parser) value(t *model.Type) *model.Value {
 	case model.Bool:
 		v.Bool, err = strconv.ParseBool(p.take())
 	case model.Double:
-		v.Double, err = strconv.ParseFloat(p.number(), 64)
+		if v.Double, err = strconv.ParseFloat(p.number(), 64); math.IsNaN(v.Double) {
+			v.Double = usualNaN
+		}
 	case model.String, model.Binary:
 		v.Text = p.text()
 	case model.UUID:

@@ -26,7 +26,7 @@ const hopelessDepth = 40
 
 var (
 	edgeDoubles = []float64{0, 1, -1, 0.1, 0.30000000000000004, 5e-324, math.MaxFloat64, 1e7, 1e21, 1e-7, math.Inf(1), math.Inf(-1)}
-	oddDoubles  = []float64{math.Float64frombits(0x7ff8 << 48), math.Copysign(0, -1)}
+	oddDoubles  = []float64{usualNaN, math.Copysign(0, -1)}
 	alphabet    = []rune("abcXYZ019 ./_-\"\\'<>&{}\x00\x01\b\t\n\f\r\x1f\x7f\u0080é\u07ff\u0800漢\u2028\ud7ff\ue000\ufeff\ufffd\uffff😀\U0010ffff")
 )
 

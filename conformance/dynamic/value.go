@@ -60,3 +60,11 @@ func completed(v *model.Value) *model.Value {
 	}
 	return &whole
 }
+
+// Set gives a value to the named field of a struct.
+func Set(v *model.Value, name string, value *model.Value) {
+	v.Fields = slices.DeleteFunc(v.Fields, func(f model.FieldValue) bool { return f.Field.Name == name })
+	fields := v.Type.Struct.Fields
+	field := fields[slices.IndexFunc(fields, func(f *model.Field) bool { return f.Name == name })]
+	v.Fields = append(v.Fields, model.FieldValue{Field: field, Value: value})
+}

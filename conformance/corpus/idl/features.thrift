@@ -88,7 +88,6 @@ struct Lists {
   6: list<double> reals
   7: list<string> texts
   8: list<binary> blobs
-  9: list<uuid> ids
   10: list<Level> levels
   11: shapes.Outline points
   12: list<list<bool>> rows
@@ -100,7 +99,6 @@ struct Sets {
   3: set<double> reals
   4: set<string> texts
   5: set<binary> blobs
-  6: set<uuid> ids
   7: set<Level> levels
   8: set<shapes.Point> points
   9: set<list<i16>> rows
@@ -114,11 +112,17 @@ struct Maps {
   4: map<double, i64> byReal
   5: map<string, string> byText
   6: map<binary, binary> byBlob
-  7: map<uuid, uuid> byId
   8: map<Level, shapes.Colour> byLevel
   9: Atlas atlas
   10: map<i32, map<i32, set<i32>>> nested
   11: map<string, string> inOrder (ffgen.ordered = "1")
+}
+
+/** Apart from the other containers, because Apache's Java library cannot read these. */
+struct Ids {
+  1: list<uuid> inList
+  2: set<uuid> inSet
+  3: map<uuid, uuid> inMap
 }
 
 /** Maps whose keys many languages cannot hash, and JSON cannot quote. */
@@ -182,7 +186,7 @@ exception Failure {
 struct Everything {
   1: Instant at
   2: optional Scalars scalars
-  3: optional Optionals optionals
+  3: optional Optionals extras
   4: optional Defaults defaults
   5: optional Needs needs
   6: optional Lists lists

@@ -1,0 +1,207 @@
+package suites
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ffgen/ffgen/conformance"
+	"github.com/ffgen/ffgen/conformance/corpus"
+	"github.com/ffgen/ffgen/conformance/dynamic"
+	"github.com/ffgen/ffgen/generator/model"
+)
+
+const defaultLimits = "0,0,0,0"
+
+var formats = []string{"v3", "v2", "v1"}
+
+// A form is a type in one encoding, with the requests that read and write it.
+// A package's records are held as a RecordSet.
+type form struct {
+	*model.Type
+	encoding        string
+	readOp, writeOp string
+}
+
+func formOf(t *model.Type, encoding string) form {
+	switch {
+	case slices.Contains(formats, encoding):
+		return form{t, encoding, "unpack", "pack"}
+	case t.Struct.File.Name == "flowfile":
+		return form{t, encoding, "decode", "encode"}
+	default:
+		return form{t, encoding, "transcode", "transcode"}
+	}
+}
+
+func (f form) isPackage() bool { return f.readOp == "unpack" }
+
+func (f form) name() string {
+	if f.isPackage() {
+		return f.encoding
+	}
+	return corpus.Name(f.Struct) + "/" + f.encoding
+}
+
+func (f form) readRequest(data []byte) []string {
+	switch f.readOp {
+	case "unpack":
+		return []string{defaultLimits, f.encoding, "all", conformance.Bytes(data)}
+	case "decode":
+		return []string{defaultLimits, f.encoding, f.Struct.CodeName(), conformance.Bytes(data)}
+	default:
+		return []string{defaultLimits, corpus.Name(f.Struct), f.encoding, "binary", conformance.Bytes(data)}
+	}
+}
+
+// checkRead has the adapter read data, and judges what it found.
+func (f form) checkRead(s *conformance.Session, data []byte, want *model.Value) error {
+	got, err := s.Result(f.readRequest(data)...)
+	switch {
+	case err != nil:
+		return err
+	case f.readOp == "transcode":
+		return checkBinaryWord(s, strings.Join(got, " "), want)
+	default:
+		return sameWords(s, got, valueWords(want, f.isPackage()))
+	}
+}
+
+// write has the adapter write a value, and judges the bytes where that needs no recorded ones.
+func (f form) write(s *conformance.Session, v *model.Value) (data []byte, err error) {
+	switch f.writeOp {
+	case "pack":
+		return f.pack(s, v)
+	case "encode":
+		data, err = s.ResultBytes(append([]string{f.encoding, f.Struct.CodeName()}, valueWords(v, false)...)...)
+	default:
+		data, err = s.ResultBytes(defaultLimits, corpus.Name(f.Struct), "binary", f.encoding, conformance.Bytes(dynamic.Encode("binary", v)))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return data, checkThrift(s, f.encoding, data, v)
+}
+
+func (f form) pack(s *conformance.Session, records *model.Value) ([]byte, error) {
+	words, err := s.Result(append([]string{f.encoding}, valueWords(records, true)...)...)
+	if err != nil {
+		return nil, err
+	}
+	count := len(dynamic.Field(records, "flowFiles").Elems)
+	if len(words) != count+1 || !slices.Equal(words[:count], slices.Repeat([]string{"ok"}, count)) {
+		return nil, errors.New("want ok for each record, and then the bytes")
+	}
+	data, err := conformance.ParseBytes(words[count])
+	if err != nil || f.encoding != "v1" {
+		return data, err
+	}
+	if words, err = v1Words(data); err != nil {
+		return nil, fmt.Errorf("what was written is not V1: %w", err)
+	}
+	return data, sameWords(s, words, valueWords(records, true))
+}
+
+// hasOneSpelling reports whether all writers give the value the same bytes. Sets and maps have
+// no order, doubles have many spellings, and a tar holds the time.
+func (f form) hasOneSpelling(s *conformance.Session, v *model.Value) bool {
+	return f.encoding != "v1" && !dynamic.Contains(v, func(part *model.Value) bool {
+		switch part.Type.Kind {
+		case model.Set, model.Map:
+			return len(part.Elems)+len(part.Entries) > 1
+		case model.Attributes:
+			return len(part.Entries) > 1 && s.Role == conformance.Reference
+		default:
+			return part.Type.Kind == model.Double && f.encoding == "json"
+		}
+	})
+}
+
+// valueWords returns the protocol's VALUE, or with sizes its RECORDS.
+func valueWords(v *model.Value, sizes bool) []string {
+	if v == nil {
+		return []string{"-"}
+	}
+	var words []string
+	parts := dynamic.Parts(v)
+	switch v.Type.Kind {
+	case model.Binary:
+		if sizes {
+			words = append(words, conformance.Number(len(v.Text)))
+		}
+		return append(words, conformance.Bytes(v.Text))
+	case model.String:
+		return []string{conformance.Bytes(v.Text)}
+	case model.List, model.Attributes:
+		words = append(words, conformance.Number(len(v.Elems)+len(v.Entries)))
+	case model.StructRef:
+		parts = nil
+		for _, field := range v.Type.Struct.Fields {
+			parts = append(parts, dynamic.Field(v, field.Name))
+		}
+	default:
+		return []string{conformance.Number(v.Int)}
+	}
+	for _, part := range parts {
+		words = append(words, valueWords(part, sizes)...)
+	}
+	return words
+}
+
+func sameWords(s *conformance.Session, got, want []string) error {
+	// References keep attributes in hash maps.
+	if slices.Equal(got, want) || s.Role == conformance.Reference && slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+		return nil
+	}
+	return differ(readable(got), readable(want))
+}
+
+func readable(words []string) []string {
+	shown := slices.Clone(words)
+	for i, word := range words {
+		if data, err := conformance.ParseBytes(word); err == nil {
+			shown[i] = corpus.FormatBytes(data)
+		}
+	}
+	return shown
+}
+
+func sameBytes(got, want []byte) error {
+	if bytes.Equal(got, want) {
+		return nil
+	}
+	return differ(got, want)
+}
+
+func differ[T any](got, want T) error { return fmt.Errorf("(-want +got)\n%s", cmp.Diff(want, got)) }
+
+func checkBinaryWord(s *conformance.Session, word string, want *model.Value) error {
+	data, err := conformance.ParseBytes(word)
+	if err != nil {
+		return err
+	}
+	return checkThrift(s, "binary", data, want)
+}
+
+// checkThrift demands bytes that Apache Thrift reads as the value, and would itself write in that order.
+func checkThrift(s *conformance.Session, protocol string, data []byte, want *model.Value) error {
+	got, err := dynamic.Decode(protocol, want.Type, data)
+	if err != nil {
+		return fmt.Errorf("the bytes are refused by Apache Thrift: %w", err)
+	}
+	ordered := s.Role != conformance.Reference
+	if gotText, wantText := dynamic.Format(got, ordered), dynamic.Format(want, ordered); gotText != wantText {
+		return differ(strings.Split(gotText, ", "), strings.Split(wantText, ", "))
+	}
+	if protocol == "json" { // Apache's own libraries differ in what they escape
+		return nil
+	}
+	if err := sameBytes(data, dynamic.Encode(protocol, got)); err != nil {
+		return fmt.Errorf("the value is right, but Apache Thrift writes it otherwise %w", err)
+	}
+	return nil
+}

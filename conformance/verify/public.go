@@ -1,0 +1,103 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ffgen/ffgen/conformance"
+	"github.com/ffgen/ffgen/conformance/adapters"
+	"github.com/ffgen/ffgen/conformance/corpus"
+	"github.com/ffgen/ffgen/generator"
+	"github.com/ffgen/ffgen/generator/model"
+)
+
+// brokenOnPurpose is the one file that must be refused.
+const brokenOnPurpose = "BrokenConstants.thrift"
+
+// publicIDL sends random values of every public type through the SDKs and Apache's generated Java,
+// which is the only one of Apache's outputs that can use any type as a key.
+func (v *verifier) publicIDL(ctx context.Context) error {
+	if !havePublic() {
+		return nil
+	}
+	paths, err := filepath.Glob(filepath.Join(*public, "idl", "*", "*.thrift"))
+	if err != nil {
+		return err
+	}
+	var groups [][]*model.File
+	for _, path := range paths {
+		program, _, err := generator.Load([]string{path}, nil)
+		switch broken := filepath.Base(path) == brokenOnPurpose; {
+		case broken && err == nil:
+			return fmt.Errorf("%s was not refused", path)
+		case broken:
+		case err != nil:
+			return err
+		default:
+			groups = place(groups, program.Files)
+		}
+	}
+	for _, group := range groups {
+		err = errors.Join(err, v.judgeGroup(ctx, group))
+	}
+	return err
+}
+
+func (v *verifier) judgeGroup(ctx context.Context, group []*model.File) error {
+	// Loaded together, so that a file which several include is there once.
+	var paths []string
+	for _, file := range group {
+		paths = append(paths, file.Path)
+	}
+	program, _, err := generator.Load(paths, nil)
+	if err != nil {
+		return err
+	}
+	fmt.Println()
+	for _, file := range program.Files {
+		fmt.Printf("%s: %d types\n", file.Path, len(file.Structs))
+	}
+	structs := corpus.Structs(program.Files)
+	oracle := []adapters.Recipe{v.tools.ApacheJava(v.Corpus, program.Files...)}
+	return v.judge(ctx, v.Input(program.Files...), conformance.SDKs, oracle, v.Random(structs, 4), v.Cross(structs, 2))
+}
+
+// place adds files to the first group with which they can be built.
+func place(groups [][]*model.File, files []*model.File) [][]*model.File {
+	for i, group := range groups {
+		if !slices.ContainsFunc(files, func(file *model.File) bool {
+			return slices.ContainsFunc(group, func(other *model.File) bool { return clash(file, other) })
+		}) {
+			groups[i] = append(group, files...)
+			return groups
+		}
+	}
+	return append(groups, files)
+}
+
+// clash reports whether two files define one name in one namespace of some language.
+func clash(a, b *model.File) bool {
+	share := func(scope string) bool { return a.Namespace(scope) == b.Namespace(scope) }
+	if a.Name == b.Name || !slices.ContainsFunc([]string{"go", "py", "java", "netstd"}, share) {
+		return false
+	}
+	theirs := definitions(b)
+	return slices.ContainsFunc(definitions(a), func(name string) bool { return slices.Contains(theirs, name) })
+}
+
+func definitions(file *model.File) (names []string) {
+	for _, s := range file.Structs {
+		names = append(names, strings.ToLower(s.Name))
+	}
+	for _, e := range file.Enums {
+		names = append(names, strings.ToLower(e.Name))
+	}
+	for _, s := range file.Services {
+		names = append(names, strings.ToLower(s.Name))
+	}
+	return names
+}

@@ -1,0 +1,47 @@
+TEST += test-conform
+CONFORMANCE += conformance-references
+
+REFERENCES := conformance/references
+REFERENCE_JARS := $(TOOLS)/reference-jars
+APACHE_PYTHON := $(TOOLS)/apache-python
+APACHE_PERL := $(TOOLS)/apache-perl
+
+# What the recipes in conformance/adapters read. Each language adds what else it needs.
+ADAPTER_ENV += FFGEN_PYTHON=$(PYTHON) FFGEN_JAVAC=$(JAVAC) FFGEN_JAVA=$(dir $(JAVAC))java FFGEN_DOTNET=$(DOTNET)
+REFERENCE_ENV = FFGEN_THRIFT=$(THRIFT) FFGEN_JAVA21=$(JAVA21) FFGEN_JAVAC21=$(dir $(JAVA21))javac \
+	FFGEN_REFERENCE_JARS='$(REFERENCE_JARS)/*' FFGEN_APACHE_PYTHON=$(APACHE_PYTHON)/bin/python FFGEN_PERL5LIB=$(APACHE_PERL)/lib
+VERIFY = $(ADAPTER_ENV) $(REFERENCE_ENV) go run ./conformance/verify
+
+.PHONY: adapter-tools reference-tools record
+
+# A language adds its own prerequisites to this target.
+adapter-tools:
+reference-tools: $(REFERENCE_JARS)/.installed $(APACHE_PYTHON)/.installed $(APACHE_PERL)/.installed
+
+test-conform: adapter-tools
+	$(ADAPTER_ENV) $(FFGEN) conform --cache build/adapters $(ARGS)
+
+conformance-references: adapter-tools reference-tools
+	$(VERIFY) $(ARGS)
+
+# Fills in the "recorded" lines of the cases.
+record: reference-tools
+	$(VERIFY) -record conformance/corpus
+
+$(REFERENCE_JARS)/.installed: $(REFERENCES)/pom.xml
+	rm -rf $(@D)
+	$(MVN) -q -B -f $< dependency:copy-dependencies -DoutputDirectory=$(@D)
+	touch $@
+
+$(APACHE_PYTHON)/.installed: $(REFERENCES)/requirements.txt
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/pip install -q -r $<
+	touch $@
+
+# Debian's packages are unpacked and not installed, so this needs no root.
+$(APACHE_PERL)/.installed: $(REFERENCES)/debian-packages.txt
+	rm -rf $(@D)
+	mkdir -p $(@D)/lib
+	cd $(@D) && xargs apt-get -qq download < $(abspath $<) && for package in *.deb; do dpkg-deb -x "$$package" .; done
+	cp -R $(@D)/usr/share/perl5/* $(@D)/usr/lib/*/perl5/*/* $(@D)/lib
+	touch $@
