@@ -1,0 +1,58 @@
+package flowfile_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"strings"
+
+	"github.com/ffgen/ffgen/runtime/go/flowfile"
+	"github.com/ffgen/ffgen/runtime/go/wire"
+)
+
+func Example() {
+	var pkg bytes.Buffer
+	w := flowfile.NewWriter(&pkg, flowfile.V3)
+	if err := w.WriteFlowFile(flowfile.New([]byte("hello\n"), flowfile.AttrFilename, "a.txt")); err != nil {
+		log.Fatal(err)
+	}
+	for file, err := range flowfile.NewReader(&pkg, flowfile.V3).FlowFiles() {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("%s: %s", file.Attributes.Value(flowfile.AttrFilename), file.Content)
+	}
+	// Output: a.txt: hello
+}
+
+func ExampleRecord() {
+	var pkg bytes.Buffer
+	record := &flowfile.Record{Attributes: flowfile.NewAttributes("filename", "big.log"), Size: 9, Content: strings.NewReader("any size\n")}
+	if err := flowfile.NewWriter(&pkg, flowfile.V3).Write(record); err != nil {
+		log.Fatal(err)
+	}
+	for record, err := range flowfile.NewReader(&pkg, flowfile.V3).All() {
+		if err == nil {
+			_, err = io.Copy(os.Stdout, record.Content)
+		}
+		if err != nil {
+			log.Fatal(err)
+		}
+	}
+	// Output: any size
+}
+
+func ExampleFlowFileRequest() {
+	request := &flowfile.FlowFileRequest{ID: 7, FlowFile: flowfile.New([]byte("hi"), "a", "b")}
+	data, err := request.AppendThrift(nil, wire.Compact)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var back flowfile.FlowFileRequest
+	err = back.UnmarshalThrift(data[:len(data)-3], wire.Compact)
+	fmt.Println(errors.Is(err, wire.Truncated), err)
+	// Output: true flowFile.content, offset 13: truncated: the input ends 1 or more bytes early
+}
