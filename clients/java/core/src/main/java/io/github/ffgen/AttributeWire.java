@@ -53,8 +53,9 @@ public final class AttributeWire {
 
     private static void checkText(WireReader reader, int start, int[] spans) {
         for (int span = 0; span < spans.length; span += 2) {
-            if (!Utf8.isValid(reader.buffer, start + spans[span], spans[span + 1])) {
-                throw Utf8.invalid(reader.offsetOf(start + spans[span]));
+            int at = start + spans[span];
+            if (!Utf8.isAscii(reader.buffer, at, spans[span + 1]) && !Utf8.isValid(reader.buffer, at, spans[span + 1])) {
+                throw Utf8.invalid(reader.offsetOf(at));
             }
         }
     }
@@ -78,6 +79,35 @@ public final class AttributeWire {
                 length.accept(writer, size);
             }
             writer.write(attributes.data, spans[span], size);
+        }
+    }
+
+    /** Walks over attributes as UTF-8, for a protocol that cannot take them as a block. */
+    public static final class Cursor {
+        private final Attributes attributes;
+        private int slot = -Attributes.SLOT;
+
+        /** Starts before the first pair. */
+        public Cursor(Attributes attributes) {
+            this.attributes = attributes;
+        }
+
+        /** Moves to the next pair, if there is one. */
+        public boolean next() {
+            do {
+                slot += Attributes.SLOT;
+            } while (slot < attributes.spansEnd && attributes.spans[slot + 1] == Attributes.REMOVED);
+            return slot < attributes.spansEnd;
+        }
+
+        /** Returns a view of the key. */
+        public Bytes key() {
+            return new Bytes(attributes.data, attributes.spans[slot], attributes.spans[slot + 1]);
+        }
+
+        /** Returns a view of the value. */
+        public Bytes value() {
+            return new Bytes(attributes.data, attributes.spans[slot + 2], attributes.spans[slot + 3]);
         }
     }
 

@@ -4,7 +4,6 @@ package io.github.ffgen;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** The codecs of the containers that this file's structs hold. */
 final class FlowfileContainers {
@@ -42,14 +41,13 @@ final class FlowfileContainers {
         JsonWire.writeI32(writer, count);
         writer.writeLiteral(0x2c7b, 2); // ,{
         int i = 0;
-        for (Map.Entry<String, String> entry : value.entrySet()) {
+        for (AttributeWire.Cursor pair = new AttributeWire.Cursor(value); pair.next(); i++) {
             if (i > 0) {
                 writer.writeLiteral(0x2c, 1);
             }
-            JsonWire.writeString(writer, Values.present(entry.getKey()));
+            JsonWire.writeString(writer, pair.key());
             writer.writeLiteral(0x3a, 1);
-            JsonWire.writeString(writer, Values.present(entry.getValue()));
-            i++;
+            JsonWire.writeString(writer, pair.value());
         }
         writer.writeLiteral(0x7d5d, 2); // }]
     }

@@ -118,8 +118,11 @@ final class JsonText {
 
     /** The lowest bit of the result marks the first byte of the word that equals c. */
     private static long firstOf(long word, char c) {
-        long differences = word ^ c * EACH_BYTE;
-        return (differences - EACH_BYTE) & ~differences & Words.HIGH_BITS;
+        return firstBelow(word ^ c * EACH_BYTE, 1);
+    }
+
+    private static long firstBelow(long word, int bound) {
+        return (word - bound * EACH_BYTE) & ~word & Words.HIGH_BITS;
     }
 
     private static void unescape(WireReader reader, WireWriter text) {
@@ -160,24 +163,55 @@ final class JsonText {
         return (char) unit;
     }
 
-    static void writeString(WireWriter writer, byte[] text) {
+    /** Writes valid UTF-8 as a string. */
+    static void writeString(WireWriter writer, byte[] text, int offset, int length) {
         writer.write('"');
-        int written = 0;
-        for (int i = 0; i < text.length; i++) {
-            int c = text[i] & 0xff;
-            if (c < ' ' || c == '"' || c == '\\') {
-                writer.write(text, written, i - written);
-                written = i + 1;
-                int known = ESCAPED.indexOf(c);
-                writer.write('\\');
-                if (known >= 0) {
-                    writer.write(ESCAPES.charAt(known));
-                } else {
-                    writer.writeAscii("u" + HexFormat.of().toHexDigits((char) c));
-                }
+        int end = offset + length;
+        int start = offset;
+        for (int stop; (stop = findSpecial(text, start, end)) < end; start = stop + 1) {
+            writer.write(text, start, stop - start);
+            escape(writer, text[stop]);
+        }
+        writer.write(text, start, end - start);
+        writer.write('"');
+    }
+
+    /** Writes ASCII as a string, with no copy in between unless it needs an escape. */
+    static void writeAscii(WireWriter writer, String text) {
+        writer.write('"');
+        int start = writer.position;
+        writer.writeAscii(text);
+        if (findSpecial(writer.buffer, start, writer.position) == writer.position) {
+            writer.write('"');
+        } else {
+            writer.position = start - 1;
+            writeString(writer, Utf8.encode(text), 0, text.length());
+        }
+    }
+
+    /** Returns the index of the first byte that needs an escape, or else {@code end}. */
+    private static int findSpecial(byte[] text, int start, int end) {
+        int at = start;
+        for (; at < end && at <= text.length - Long.BYTES; at += Long.BYTES) {
+            long word = (long) Words.LONG_LE.get(text, at);
+            long stops = firstOf(word, '"') | firstOf(word, '\\') | firstBelow(word, ' ');
+            if (stops != 0) {
+                return Math.min(end, at + (Long.numberOfTrailingZeros(stops) >> 3));
             }
         }
-        writer.write(text, written, text.length - written);
-        writer.write('"');
+        while (at < end && (text[at] & 0xff) >= ' ' && text[at] != '"' && text[at] != '\\') {
+            at++;
+        }
+        return Math.min(end, at);
+    }
+
+    private static void escape(WireWriter writer, int c) {
+        int known = ESCAPED.indexOf(c);
+        writer.write('\\');
+        if (known >= 0) {
+            writer.write(ESCAPES.charAt(known));
+        } else {
+            writer.writeAscii("u" + HexFormat.of().toHexDigits((char) c));
+        }
     }
 }

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.UUID;
+import java.util.stream.LongStream;
 
 /** The primitives of Thrift's JSON protocol, for generated code. Keys and types are as in {@link BinaryWire}. */
 public final class JsonWire {
@@ -11,6 +12,8 @@ public final class JsonWire {
     private static final Bytes[] TYPE_NAMES = Arrays.stream(",,tf,i8,dbl,,i16,,i32,,i64,str,rec,map,set,lst,uid".split(","))
             .map(Bytes::of)
             .toArray(Bytes[]::new);
+
+    private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> 10 * power).limit(19).toArray();
 
     private JsonWire() {}
 
@@ -54,7 +57,20 @@ public final class JsonWire {
     }
 
     public static void writeI64(WireWriter writer, long value) {
-        writer.writeAscii(Long.toString(value));
+        if (value < 0) {
+            writer.writeAscii(Long.toString(value));
+            return;
+        }
+        int estimate = (Long.SIZE - Long.numberOfLeadingZeros(value | 1)) * 1233 >> 12; // 1233 / 4096 is log10(2).
+        int digits = estimate + ((value | 1) >= POWERS_OF_TEN[estimate] ? 1 : 0);
+        int start = writer.reserve(digits);
+        long rest = value;
+        for (int at = start + digits - 1; at >= start; at--) {
+            long higher = rest / 10;
+            writer.buffer[at] = (byte) ('0' + rest - 10 * higher);
+            rest = higher;
+        }
+        writer.position = start + digits;
     }
 
     public static long readI64(WireReader reader) {
@@ -95,7 +111,16 @@ public final class JsonWire {
     }
 
     public static void writeString(WireWriter writer, String value) {
-        JsonText.writeString(writer, Utf8.encode(value));
+        if (Utf8.isAscii(value)) {
+            JsonText.writeAscii(writer, value);
+        } else {
+            writeString(writer, Bytes.of(value));
+        }
+    }
+
+    /** Writes text that is valid UTF-8 already. */
+    public static void writeString(WireWriter writer, Bytes value) {
+        JsonText.writeString(writer, value.array, value.offset, value.size);
     }
 
     public static String readString(WireReader reader) {

@@ -4,6 +4,15 @@ import java.nio.charset.StandardCharsets;
 
 /** Strict UTF-8. The JDK's quick conversions replace bad text silently, and its strict ones are slow. */
 final class Utf8 {
+    /**
+     * For each byte, the next state of an automaton from each of its states, in six bits. A state is
+     * the place of its own bits, so a step is one shift. State 0 is failure, and leads only to itself.
+     */
+    private static final long[] TRANSITIONS = transitions();
+
+    private static final int STATE_MASK = 63;
+    private static final int BETWEEN = 6;
+
     private Utf8() {}
 
     static DataException invalid(long offset) {
@@ -62,42 +71,37 @@ final class Utf8 {
     }
 
     static boolean isValid(byte[] bytes, int offset, int length) {
-        int end = offset + length;
-        int i = offset;
-        while (i < end) {
-            int lead = bytes[i] & 0xff;
-            if (lead < 0x80) {
-                boolean run = end - i >= Long.BYTES && ((long) Words.LONG_LE.get(bytes, i) & Words.HIGH_BITS) == 0;
-                i += run ? Long.BYTES : 1;
-            } else if (lead < 0xe0) {
-                if (lead < 0xc2 || end - i < 2 || !continues(bytes[i + 1])) {
-                    return false;
-                }
-                i += 2;
-            } else {
-                int size = lead < 0xf0 ? 3 : 4;
-                if (end - i < size || !isValidLong(lead, bytes, i, size)) {
-                    return false;
-                }
-                i += size;
+        long state = BETWEEN;
+        for (int i = offset; i < offset + length; i++) {
+            state = TRANSITIONS[bytes[i] & 0xff] >>> state;
+        }
+        return (state & STATE_MASK) == BETWEEN;
+    }
+
+    /** Table 3-7 of the Unicode standard. The narrow ranges rule out overlong forms, surrogates and what lies above U+10FFFF. */
+    private static long[] transitions() {
+        int oneLeft = 12;
+        int twoLeft = 18;
+        int threeLeft = 24;
+        int afterE0 = 30;
+        int afterEd = 36;
+        int afterF0 = 42;
+        int afterF4 = 48;
+        int[][] rules = { // state, least byte, greatest byte, next state
+            {BETWEEN, 0x00, 0x7f, BETWEEN}, {BETWEEN, 0xc2, 0xdf, oneLeft},
+            {BETWEEN, 0xe1, 0xec, twoLeft}, {BETWEEN, 0xee, 0xef, twoLeft}, {BETWEEN, 0xf1, 0xf3, threeLeft},
+            {BETWEEN, 0xe0, 0xe0, afterE0}, {afterE0, 0xa0, 0xbf, oneLeft},
+            {BETWEEN, 0xed, 0xed, afterEd}, {afterEd, 0x80, 0x9f, oneLeft},
+            {BETWEEN, 0xf0, 0xf0, afterF0}, {afterF0, 0x90, 0xbf, twoLeft},
+            {BETWEEN, 0xf4, 0xf4, afterF4}, {afterF4, 0x80, 0x8f, twoLeft},
+            {threeLeft, 0x80, 0xbf, twoLeft}, {twoLeft, 0x80, 0xbf, oneLeft}, {oneLeft, 0x80, 0xbf, BETWEEN},
+        };
+        long[] table = new long[256];
+        for (int[] rule : rules) {
+            for (int b = rule[1]; b <= rule[2]; b++) {
+                table[b] |= (long) rule[3] << rule[0];
             }
         }
-        return true;
-    }
-
-    /** The range of the second byte rules out overlong forms, surrogates and what lies above U+10FFFF. */
-    private static boolean isValidLong(int lead, byte[] bytes, int at, int size) {
-        int second = bytes[at + 1] & 0xff;
-        int least = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-        int most = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-        return lead <= 0xf4
-                && second >= least
-                && second <= most
-                && continues(bytes[at + 2])
-                && continues(bytes[at + size - 1]);
-    }
-
-    private static boolean continues(byte b) {
-        return b < (byte) 0xc0;
+        return table;
     }
 }
