@@ -79,12 +79,16 @@ type session struct {
 func (s *Server) serveSocket(tcp net.Conn, raw *rawPort) {
 	defer tcp.Close()
 	defer context.AfterFunc(s.ctx, func() { tcp.Close() })()
-	client := tcp.RemoteAddr().String()
 	defer func() { // as net/http does, so that one sink's panic does not end every connection
 		if cause := recover(); cause != nil {
-			s.rules.Logger.Error("a RAW connection panicked", "client", client, "cause", cause, "stack", string(debug.Stack()))
+			s.rules.Logger.Error("a RAW connection panicked", "cause", cause, "stack", string(debug.Stack()))
 		}
 	}()
+	s.converse(tcp, raw)
+}
+
+func (s *Server) converse(tcp net.Conn, raw *rawPort) {
+	client := tcp.RemoteAddr().String()
 	conn, state := tcp, (*tls.ConnectionState)(nil)
 	if raw.tls != nil {
 		secure := tls.Server(tcp, raw.tls)

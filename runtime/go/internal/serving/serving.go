@@ -8,6 +8,7 @@ import (
 	"crypto/x509/pkix"
 	"encoding/asn1"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"log/slog"
@@ -19,6 +20,7 @@ import (
 	"github.com/ffgen/ffgen/runtime/go/flowfile"
 	"github.com/ffgen/ffgen/runtime/go/internal/link"
 	"github.com/ffgen/ffgen/runtime/go/transport"
+	"github.com/ffgen/ffgen/runtime/go/wire"
 )
 
 // Rules are a server's options, with the defaults filled in.
@@ -116,6 +118,11 @@ func (r Rules) Take(ctx context.Context, sink transport.Sink, origin transport.O
 		}
 		if r.Keep != nil {
 			record.Attributes.DeleteFunc(func(name, _ string) bool { return !r.Keep(name) })
+		}
+		for name := range record.Attributes.All() {
+			if wire.IsBlank(name) { // as NiFi does; a sink could not write it
+				return nil, 0, fmt.Errorf("record %d has an attribute with a blank name", count+1)
+			}
 		}
 		content.Reader, record.Content = record.Content, &content
 		if err := delivery.Add(record); content.err != nil {
