@@ -49,10 +49,13 @@ func (e *examination) reach(u *url.URL) bool {
 }
 
 func (e *examination) secure(conn net.Conn, u *url.URL) bool {
+	const clearText = "not used: the data travels in clear text"
+	speaksHTTP := false
 	if u.Scheme == "http" {
-		// Only a server that answers a greeting in clear text is known not to want TLS.
-		if _, err := e.link.Call(e.ctx, link.Request{Method: http.MethodHead, Peer: "http://" + u.Host}); err == nil {
-			return e.pass("TLS", "not used: the data travels in clear text")
+		// A server that wants TLS hangs up on clear text, or answers 400.
+		answer, err := e.link.Call(e.ctx, link.Request{Method: http.MethodHead, Peer: "http://" + u.Host})
+		if speaksHTTP = err == nil; speaksHTTP && answer.Status != http.StatusBadRequest {
+			return e.pass("TLS", clearText)
 		}
 	}
 	_ = conn.SetDeadline(time.Now().Add(e.link.Timeout)) // a closed connection fails the handshake too
@@ -62,6 +65,8 @@ func (e *examination) secure(conn net.Conn, u *url.URL) bool {
 	switch {
 	case u.Scheme == "http" && (err == nil || untrusted != nil):
 		return e.fault("TLS", Failed, u.Host, errors.New("the server speaks TLS on this port"), "use https:// in the URL")
+	case speaksHTTP:
+		return e.pass("TLS", clearText)
 	case u.Scheme == "http":
 		return e.fault("TCP", Failed, u.Host, errors.New("what listens there does not answer HTTP"), "use NiFi's web port, also for the RAW transport")
 	case untrusted != nil:
