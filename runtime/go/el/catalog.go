@@ -55,8 +55,10 @@ type Function struct {
 	// Subject is Null for a function that starts a chain.
 	Subject, Result Type
 	// All but the first Required parameters may be left out.
-	Parameters   []Parameter
-	Required     int
+	Parameters []Parameter
+	Required   int
+	// Varies marks a result that depends on more than the subject and the arguments.
+	Varies       bool
 	Doc, Example string
 }
 
@@ -67,7 +69,7 @@ func Functions() []Function {
 		for _, f := range g.functions {
 			list = append(list, Function{
 				Group: g.title, Name: f.name, Signature: f.signature(), Subject: f.on, Result: f.gives,
-				Parameters: slices.Clone(f.takes), Required: len(f.takes) - f.optional, Doc: f.doc, Example: f.example,
+				Parameters: slices.Clone(f.takes), Required: len(f.takes) - f.optional, Varies: f.varies, Doc: f.doc, Example: f.example,
 			})
 		}
 	}

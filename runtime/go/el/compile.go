@@ -19,6 +19,8 @@ type node struct {
 	literal bool
 	// A mixed node is text in several parts.
 	mixed bool
+	// prefix is the fixed text that a mixed node starts with.
+	prefix string
 	// isLookup marks a bare ${name}. The attribute is that name, if it is fixed and can mean nothing else.
 	isLookup  bool
 	attribute string
@@ -26,8 +28,8 @@ type node struct {
 	asNumber evaluator
 	// source is the multi-value function at the head of a chain that is still being read.
 	source *multiValue
-	// A reduced node ends in join or count.
-	reduced bool
+	// A reduced node ends in join or count. A joined one is a whole chain of several values that ends in join.
+	reduced, joined bool
 	// written is the first token of an argument.
 	written token
 }
@@ -113,9 +115,9 @@ func (c *compiler) parameter(name string, sensitive bool) node {
 }
 
 // attribute looks up the name that a node gives.
-func (c *compiler) attribute(name node) node {
+func (c *compiler) attribute(name node, offset int) node {
 	s := c.settings
-	name = c.convert(name, String, 0, "a name")
+	name = c.convert(name, String, offset, "a name")
 	result := node{typ: String, isLookup: true, eval: func(in scope) value {
 		if name := name.eval(in); !name.isNull() {
 			return s.lookup(in, name.text)
@@ -142,6 +144,9 @@ func (c *compiler) attribute(name node) node {
 
 // convert makes a node give the wanted type, or rejects it. The role names the node in that message.
 func (c *compiler) convert(n node, to Type, offset int, role string) node {
+	if n.joined && (to == String || to == Boolean) {
+		c.reject(offset, "NiFi cannot use the result of join as %s; wrap it in ${literal(...)}", role)
+	}
 	if to == Any || n.typ == to || to == Number && (n.typ == Whole || n.typ == Decimal) {
 		return n
 	}
@@ -152,7 +157,7 @@ func (c *compiler) convert(n node, to Type, offset int, role string) node {
 	if convert == nil {
 		c.reject(offset, "%s must be a %v, and a %v cannot become one", role, to, n.typ)
 	}
-	return c.fold(node{typ: to, written: n.written, eval: func(in scope) value {
+	return c.fold(node{typ: to, written: n.written, source: n.source, eval: func(in scope) value {
 		if v := eval(in); !v.isNull() {
 			return convert(v)
 		}
@@ -167,7 +172,11 @@ func (c *compiler) concatenate(parts []node) node {
 	}
 	s := c.settings
 	evaluators := evaluatorsOf(parts)
-	return c.fold(node{typ: String, mixed: true, eval: func(in scope) value {
+	var prefix strings.Builder
+	for i := 0; i < len(parts) && parts[i].constant && prefix.Len() <= s.ResultBytes; i++ {
+		prefix.WriteString(s.print(parts[i].value()))
+	}
+	return c.fold(node{typ: String, mixed: true, prefix: prefix.String(), eval: func(in scope) value {
 		texts, size := make([]string, 0, 8), 0
 		for _, eval := range evaluators {
 			text := s.print(eval(in))

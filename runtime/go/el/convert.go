@@ -80,14 +80,14 @@ var (
 
 // parseNumber returns null for text that is no number.
 func parseNumber(text string) value {
+	if n, ok := parseDigits(text); ok {
+		return wholeValue(n)
+	}
 	unsigned := trimSign(text)
 	rest := trimDigits(unsigned)
 	switch {
 	case unsigned == "":
 		return null
-	case rest == "" && len(text) < 10:
-		n, _ := strconv.Atoi(text)
-		return wholeValue(int64(n))
 	case rest == "" || rest[0]|0x20 == 'x' && hexWhole.MatchString(unsigned):
 		return parseWhole(text, rest == "")
 	case unsigned == "NaN":
@@ -100,6 +100,20 @@ func parseNumber(text string) value {
 		return decimalValue(f)
 	}
 	return null
+}
+
+// parseDigits reads the usual number, a run of digits that cannot overflow, in a fraction of the time that strconv takes.
+func parseDigits(text string) (n int64, ok bool) {
+	if text == "" || len(text) > 18 {
+		return 0, false
+	}
+	for i := range len(text) {
+		if !isDigit(text[i]) {
+			return 0, false
+		}
+		n = n*10 + int64(text[i]-'0')
+	}
+	return n, true
 }
 
 func parseWhole(text string, decimal bool) value {

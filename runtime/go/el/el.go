@@ -98,6 +98,14 @@ func (e *Expression) Type() Type { return e.root.typ }
 // IsConstant reports whether every evaluation gives the same value, so that one with nil attributes will do.
 func (e *Expression) IsConstant() bool { return e.root.constant }
 
+// Prefix returns the fixed text that every result starts with: out/ for out/${site}, and all of a constant.
+func (e *Expression) Prefix() string {
+	if e.root.constant {
+		return e.settings.print(e.root.value())
+	}
+	return e.root.prefix
+}
+
 // Parameters lists the parameters that the text refers to, whether or not they have a value.
 func (e *Expression) Parameters() []string { return slices.Clone(e.parameters) }
 

@@ -1,15 +1,16 @@
 package el
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/ffgen/ffgen/runtime/go/el/javaregex"
 )
 
 // ErrLimit is wrapped by the error of an evaluation that reached one of its [Limits].
-var ErrLimit = errors.New("limit exceeded")
+var ErrLimit = javaregex.ErrLimit
 
 // A CompileError is a mistake of syntax or type.
 type CompileError struct {

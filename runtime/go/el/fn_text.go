@@ -179,15 +179,17 @@ func replace(c *call) evaluator {
 	})
 }
 
-// literalText is literal(). NiFi prints a null argument as the word.
 func literalText(c *call) evaluator {
-	arg := c.args[0].eval
-	return func(in scope) value {
-		if v := arg(in); !v.isNull() {
-			return v
-		}
+	s, arg := c.settings, c.args[0].eval
+	return func(in scope) value { return textValue(s.print(orTheWordNull(arg(in)))) }
+}
+
+// orTheWordNull is for the places where NiFi lets Java print a null.
+func orTheWordNull(v value) value {
+	if v.isNull() {
 		return textValue("null")
 	}
+	return v
 }
 
 func evaluateString(c *call) evaluator {

@@ -72,7 +72,7 @@ func (p *parser) subject() node {
 	first := p.ahead
 	switch {
 	case first.is("$"):
-		return p.attribute(p.chain(false))
+		return p.attribute(p.chain(false), first.offset)
 	case first.kind == wholeToken, first.kind == decimalToken:
 		p.reject(first.offset, "a name that starts with a digit needs quotes, and a number needs literal(...)")
 	case first.kind == markToken, first.kind == endToken:
@@ -83,13 +83,13 @@ func (p *parser) subject() node {
 	case first.kind == parameterToken:
 		return p.parameter(first.text, false)
 	case first.kind == stringToken:
-		return p.attribute(p.literal(span{first.text, first.offset + 1}))
+		return p.attribute(p.literal(span{first.text, first.offset + 1}), first.offset)
 	case p.ahead.is("("):
 		return p.call(p.resolve(first, false), first.offset, nil, p.arguments())
 	case isReserved(first.text):
 		p.reject(first.offset, "%s is a reserved word; write '%[1]s' for an attribute of that name", first.text)
 	}
-	return p.attribute(p.literal(span{first.text, first.offset}))
+	return p.attribute(p.literal(span{first.text, first.offset}), first.offset)
 }
 
 func (p *parser) arguments() (list []node) {

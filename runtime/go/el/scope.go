@@ -6,7 +6,10 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
+
+	"github.com/ffgen/ffgen/runtime/go/el/internal/javatime"
 )
 
 // settings are the options with their defaults filled in.
@@ -14,7 +17,8 @@ type settings struct {
 	Limits
 	parameters, sensitive map[string]string
 	environment           []string
-	zone                  *time.Location
+	// zone is found on first use, since most expressions have no dates.
+	zone func() *javatime.Zone
 }
 
 func newSettings(options Options) *settings {
@@ -23,7 +27,7 @@ func newSettings(options Options) *settings {
 		parameters:  options.Parameters,
 		sensitive:   options.SensitiveParameters,
 		environment: slices.Clone(options.Environment),
-		zone:        cmp.Or(options.Location, time.Local),
+		zone:        sync.OnceValue(func() *javatime.Zone { return javatime.ZoneOf(cmp.Or(options.Location, time.Local)) }),
 	}
 }
 

@@ -4,7 +4,11 @@ import (
 	"math"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/ffgen/ffgen/runtime/go/el/internal/javatext"
+	"github.com/ffgen/ffgen/runtime/go/el/javaregex"
+	"github.com/ffgen/ffgen/runtime/go/el/jsonpath"
 )
 
 // table declares every function. The examples are evaluated for the reference page, and judged by NiFi.
@@ -12,6 +16,10 @@ func table() []group {
 	text, search := params{{"text", String}}, params{{"search", String}}
 	number, delimiter := params{{"number", Number}}, params{{"delimiter", String}}
 	padding := params{{"length", Whole}, {"padding", String}}
+	regex, substitution := params{{"regex", String}}, params{{"regex", String}, {"replacement", String}}
+	name, namespace, listAndRegex := params{{"name", String}}, params{{"namespace", String}}, params{{"text", String}, {"regex", String}}
+	path, pathAndValue := params{{"path", String}}, params{{"path", String}, {"value", Any}}
+	patternAndZone, durationAndZone := params{{"pattern", String}, {"zone", String}}, params{{"duration", String}, {"zone", String}}
 	return []group{
 		{"Conditions", []function{
 			{name: "isNull", on: String, gives: Boolean, build: predicate(value.isNull),
@@ -50,6 +58,10 @@ func table() []group {
 				doc: "Whether the subject ends with the text.", example: "${filename:endsWith('.csv')}"},
 			{name: "contains", on: String, takes: search, gives: Boolean, build: textRelation(strings.Contains),
 				doc: "Whether the text occurs in the subject.", example: "${filename:contains('2025')}"},
+			{name: "find", on: String, takes: regex, gives: Boolean, build: regexTest((*javaregex.Regexp).Find),
+				doc: "Whether a regular expression matches a part of the subject.", example: `${filename:find('\d{4}')}`},
+			{name: "matches", on: String, takes: regex, gives: Boolean, build: regexTest((*javaregex.Regexp).Matches),
+				doc: "Whether a regular expression matches all of the subject.", example: `${filename:matches('(?i).*\.CSV')}`},
 			{name: "indexOf", on: String, takes: search, gives: Whole, build: indexBy(strings.Index),
 				doc: "Where the text first occurs, from 0, or -1.", example: "${filename:indexOf('.')}"},
 			{name: "lastIndexOf", on: String, takes: search, gives: Whole, build: indexBy(strings.LastIndex),
@@ -90,6 +102,12 @@ func table() []group {
 		{"Replacing", []function{
 			{name: "replace", on: String, takes: params{{"search", String}, {"replacement", String}}, gives: String, build: replace,
 				doc: "Replaces every occurrence of plain text.", example: "${filename:replace('.', '_')}"},
+			{name: "replaceFirst", on: String, takes: substitution, gives: String, build: regexReplace(1),
+				doc: "Replaces the first match of a regular expression.", example: "${filename:replaceFirst('[a-z]+', 'x')}"},
+			{name: "replaceAll", on: String, takes: substitution, gives: String, build: regexReplace(-1),
+				doc: "Replaces every match. In the replacement `$1` is a group.", example: `${filename:replaceAll('(\w+)\.(\d+)', '$2-$1')}`},
+			{name: "replaceByPattern", on: String, takes: params{{"mappings", String}}, gives: String, build: replaceByPattern,
+				doc: "The replacement of the first `regex:replacement` pair that matches all of the subject.", example: "${filename:replaceByPattern('.*json:document, .*csv:table')}"},
 			{name: "replaceNull", on: String, takes: params{{"replacement", String}}, gives: String, build: replaceWhen(value.isNull),
 				doc: "The argument if the subject is null.", example: "${missing:replaceNull('none')}"},
 			{name: "replaceEmpty", on: String, takes: params{{"replacement", String}}, gives: String, build: replaceWhen(isEmpty),
@@ -106,6 +124,58 @@ func table() []group {
 			{name: "trimDelimitedList", on: String, takes: delimiter, gives: String, build: editList(dropEmptyEnds),
 				doc: "Drops the empty items at both ends.", example: "${literal(',a,,b,'):trimDelimitedList(',')}"},
 		}},
+		{"Escaping", []function{
+			{name: "escapeJson", on: String, gives: String, build: mapText(emptyText, escapeJSON),
+				doc: "For the inside of a JSON string, in ASCII.", example: "${literal('café/1'):escapeJson()}"},
+			{name: "escapeXml", on: String, gives: String, build: mapText(emptyText, escapeXML),
+				doc: "For XML 1.0, dropping what that cannot hold.", example: "${literal('a<b'):escapeXml()}"},
+			{name: "escapeCsv", on: String, gives: String, build: mapText(emptyText, escapeCSV),
+				doc: "Quotes a field, if it needs that.", example: "${literal('a,b'):escapeCsv()}"},
+			{name: "escapeHtml3", on: String, gives: String, build: mapText(emptyText, escapeHTML(html3)),
+				doc: "With the entities of HTML 3.", example: "${literal('é €'):escapeHtml3()}"},
+			{name: "escapeHtml4", on: String, gives: String, build: mapText(emptyText, escapeHTML(html4)),
+				doc: "With the entities of HTML 4.", example: "${literal('é €'):escapeHtml4()}"},
+			{name: "unescapeJson", on: String, gives: String, build: mapText(emptyText, unescapeJSON),
+				doc: "Reverses escapeJson.", example: `${literal('caf\u00e9'):unescapeJson()}`},
+			{name: "unescapeXml", on: String, gives: String, build: mapText(emptyText, unescapeMarkup(xml)),
+				doc: "Reverses escapeXml.", example: "${literal('a&lt;&#98;'):unescapeXml()}"},
+			{name: "unescapeCsv", on: String, gives: String, build: mapText(emptyText, unescapeCSV),
+				doc: "Reverses escapeCsv.", example: `${literal('"a,b"'):unescapeCsv()}`},
+			{name: "unescapeHtml3", on: String, gives: String, build: mapText(emptyText, unescapeMarkup(html3)),
+				doc: "Reverses escapeHtml3.", example: "${literal('&eacute; &euro;'):unescapeHtml3()}"},
+			{name: "unescapeHtml4", on: String, gives: String, build: mapText(emptyText, unescapeMarkup(html4)),
+				doc: "Reverses escapeHtml4.", example: "${literal('&eacute; &euro;'):unescapeHtml4()}"},
+		}},
+		{"Encoding", []function{
+			{name: "urlEncode", on: String, gives: String, build: mapText(null, urlEncode),
+				doc: "As a form field, with `+` for a space.", example: "${literal('a b/é'):urlEncode()}"},
+			{name: "urlDecode", on: String, gives: String, build: mapText(null, urlDecode),
+				doc: "Reverses urlEncode.", example: "${literal('a+b%2F'):urlDecode()}"},
+			{name: "base64Encode", on: String, gives: String, build: mapText(null, base64Encode),
+				doc: "The UTF-8 bytes in Base64.", example: "${literal('ffgen'):base64Encode()}"},
+			{name: "base64Decode", on: String, gives: String, build: mapText(null, base64Decode),
+				doc: "Reverses base64Encode. Padding may be left out.", example: "${literal('ZmZnZW4'):base64Decode()}"},
+			{name: "hash", on: String, takes: params{{"algorithm", String}}, gives: String, build: hashText,
+				doc: "A digest in hexadecimal: MD2, MD5, SHA-1, or any size of SHA-2 or SHA3.", example: "${filename:hash('MD5')}"},
+			{name: "UUID3", on: String, takes: namespace, gives: String, build: nameUUID(uuid.NewMD5),
+				doc: "The UUID of a name, by MD5.", example: "${filename:UUID3('6ba7b810-9dad-11d1-80b4-00c04fd430c8')}"},
+			{name: "UUID5", on: String, takes: namespace, gives: String, build: nameUUID(uuid.NewSHA1),
+				doc: "The UUID of a name, by SHA-1.", example: "${filename:UUID5('6ba7b810-9dad-11d1-80b4-00c04fd430c8')}"},
+		}},
+		{"JSON", []function{
+			{name: "isJson", on: String, gives: Boolean, build: predicate(isJSON),
+				doc: "Whether the subject is a JSON object or array.", example: "${order:isJson()}"},
+			{name: "jsonPath", on: String, takes: path, gives: String, build: readJSON,
+				doc: "What a path finds, or empty text. A subject that is not JSON is an error.", example: "${order:jsonPath('$.items[?(@.n > 1)].sku')}"},
+			{name: "jsonPathDelete", on: String, takes: path, gives: String, build: deleteJSON,
+				doc: "Removes what the path finds.", example: "${order:jsonPathDelete('$.items')}"},
+			{name: "jsonPathSet", on: String, takes: pathAndValue, gives: String, build: writeJSON((*jsonpath.Path).Set),
+				doc: "Replaces what the path finds.", example: "${order:jsonPathSet('$.items', 0)}"},
+			{name: "jsonPathAdd", on: String, takes: pathAndValue, gives: String, build: writeJSON((*jsonpath.Path).Add),
+				doc: "Appends to the array that the path finds.", example: "${literal('[1]'):jsonPathAdd('$', 2)}"},
+			{name: "jsonPathPut", on: String, takes: params{{"path", String}, {"key", Any}, {"value", Any}}, gives: String, build: putJSON,
+				doc: "Sets a member of the object that the path finds, always as a string.", example: "${literal('{}'):jsonPathPut('$', 'state', 'paid')}"},
+		}},
 		{"Numbers", []function{
 			{name: "plus", on: Number, takes: number, gives: Number, build: arithmetic(add, add),
 				doc: "Adds. Arithmetic is whole, and wraps at 64 bits, unless one side is a decimal.", example: "${size:plus(0.5)}"},
@@ -117,10 +187,38 @@ func table() []group {
 				doc: "Divides. Whole numbers round towards 0.", example: "${size:divide(1024)}"},
 			{name: "mod", on: Number, takes: number, gives: Number, build: arithmetic(remainder, math.Mod),
 				doc: "The remainder, with the subject's sign.", example: "${size:mod(7)}"},
+			{name: "math", on: Number, takes: params{{"method", String}, {"number", Number}}, optional: 1, gives: Number, build: callMath,
+				doc: "Calls a method of `java.lang.Math`. The types must fit exactly, so most need decimals.", example: "${size:toDecimal():math('pow', 2.0)}"},
 			{name: "toRadix", on: Whole, takes: params{{"radix", Whole}, {"width", Whole}}, optional: 1, gives: String, build: toRadix,
 				doc: "Prints in a radix from 2 to 36, with zeros up to a width.", example: "${size:toRadix(16, 4)}"},
 			{name: "fromRadix", on: String, takes: params{{"radix", Whole}}, gives: Whole, build: fromRadix,
 				doc: "Reads in a radix from 2 to 36.", example: "${literal('ff'):fromRadix(16)}"},
+		}},
+		{"Dates and instants", []function{
+			{name: "format", on: Date, takes: patternAndZone, optional: 1, gives: String, build: formatDate,
+				doc: "Prints a date by a `DateTimeFormatter` pattern.", example: "${created:format('yyyy-MM-dd HH:mm z', 'Europe/Paris')}"},
+			{name: "formatInstant", on: Instant, takes: patternAndZone, gives: String, build: formatInstant,
+				doc: "Prints an instant.", example: "${created:formatInstant('EEE d MMM', 'UTC')}"},
+			{name: "toDate", on: Any, takes: patternAndZone, optional: 2, gives: Date, build: parseDate,
+				doc: "Reads text leniently by a pattern. Without one, reads epoch milliseconds.", example: "${literal('2024-3-9'):toDate('yyyy-MM-dd', 'UTC'):toNumber()}"},
+			{name: "toInstant", on: Any, takes: patternAndZone, optional: 2, gives: Instant, build: parseInstant,
+				doc: "Reads a date and a time strictly, by a pattern and a zone. Without them, reads epoch milliseconds.", example: "${literal('2024-03-09 10:15'):toInstant('yyyy-MM-dd HH:mm', 'Asia/Tokyo')}"},
+			{name: "toMicros", on: Any, gives: Number, build: epochUnits(1e6),
+				doc: "An instant as epoch microseconds.", example: "${created:toInstant():toMicros()}"},
+			{name: "toNanos", on: Any, gives: Number, build: epochUnits(1e9),
+				doc: "An instant as epoch nanoseconds.", example: "${created:toInstant():toNanos()}"},
+			{name: "plusDuration", on: Date, takes: durationAndZone, optional: 1, gives: Date, build: shift(1),
+				doc: "Adds a count of nanoseconds, seconds, minutes, hours, days, weeks, months or years.", example: "${created:plusDuration('1 month'):format('yyyy-MM-dd')}"},
+			{name: "minusDuration", on: Date, takes: durationAndZone, optional: 1, gives: Date, build: shift(-1),
+				doc: "Subtracts a duration.", example: "${created:minusDuration('2 weeks'):format('yyyy-MM-dd')}"},
+			{name: "plusInstantDuration", on: Instant, takes: durationAndZone[:1], gives: Instant, build: shift(1),
+				doc: "Adds a duration to an instant, in UTC.", example: "${created:plusInstantDuration('5 nanoseconds')}"},
+			{name: "minusInstantDuration", on: Instant, takes: durationAndZone[:1], gives: Instant, build: shift(-1),
+				doc: "Subtracts a duration from an instant.", example: "${created:minusInstantDuration('1 year')}"},
+			{name: "isValidDate", on: String, takes: patternAndZone, optional: 1, gives: Boolean, build: isValidDate,
+				doc: "Whether the subject fits the pattern and its day exists, and in a zone its time too.", example: "${literal('2023-02-29'):isValidDate('yyyy-MM-dd')}"},
+			{name: "isValidInstant", on: String, gives: Boolean, build: predicate(isValidInstant),
+				doc: "Whether the subject is an instant of ISO 8601 or RFC 1123.", example: "${literal('2024-03-09T10:15:00Z'):isValidInstant()}"},
 		}},
 		{"Conversions", []function{
 			{name: "toString", on: String, gives: String, build: converted,
@@ -131,8 +229,46 @@ func table() []group {
 				doc: "The subject as a decimal.", example: "${size:toDecimal():divide(1000)}"},
 		}},
 		{"Without a subject", []function{
-			{name: "literal", takes: params{{"value", String}}, gives: String, build: literalText,
+			{name: "literal", takes: params{{"value", Any}}, gives: String, build: literalText,
 				doc: "Starts a chain with a value, as text.", example: "${literal(2):gt(1)}"},
+			{name: "getUri", takes: params{{"scheme", String}, {"user", String}, {"host", String}, {"port", String}, {"path", String}, {"query", String}, {"fragment", String}}, gives: String, build: getURI,
+				doc: "Builds a URI, escaping as needed. Give `null` for no part, and -1 for no port.", example: "${getUri('https', null, 'example.org', -1, '/a b', 'q=1', null)}"},
+			{name: "getStateValue", takes: params{{"key", String}}, varies: true, gives: String, build: stateValue,
+				doc: "A value from the component's state.", example: "${getStateValue('count')}"},
+			{name: "now", varies: true, gives: Date, build: now,
+				doc: "The present moment.", example: "${now():format('yyyy')}"},
+			{name: "UUID", varies: true, gives: String, build: generate(randomUUID),
+				doc: "A random UUID.", example: "${UUID()}"},
+			{name: "nextInt", varies: true, gives: Whole, build: generate(nextInt),
+				doc: "The next number of one counter for the whole process, from 0.", example: "${nextInt()}"},
+			{name: "random", varies: true, gives: Whole, build: generate(randomWhole),
+				doc: "A random whole number that is not negative.", example: "${random():mod(10)}"},
+			{name: "math", takes: params{{"method", String}}, varies: true, gives: Number, build: callMath,
+				doc: "A random decimal from 0 up to 1, for the method `random`.", example: "${math('random')}"},
+			{name: "hostname", takes: params{{"qualified", Boolean}}, optional: 1, varies: true, gives: String, build: hostname,
+				doc: "This host's name, with its domain if asked.", example: "${hostname(true)}"},
+			{name: "ip", varies: true, gives: String, build: generate(ipAddress),
+				doc: "The address of this host's name.", example: "${ip()}"},
+			{name: "thread", varies: true, gives: String, build: generate(threadName),
+				doc: "Always `main`, since goroutines have no names.", example: "${thread()}"},
+		}},
+		{"Several values", []function{
+			{name: "anyAttribute", takes: name, variadic: true, varies: true, gives: String, build: multi(anyOf, namedAttributes),
+				doc: "Whether the rest of the chain holds for one of these attributes.", example: "${anyAttribute('filename', 'sites'):contains('north')}"},
+			{name: "allAttributes", takes: name, variadic: true, varies: true, gives: String, build: multi(allOf, namedAttributes),
+				doc: "Whether it holds for all of them. Like the other two that start with all, it may end in join or count instead.", example: "${allAttributes('filename', 'missing'):notNull()}"},
+			{name: "anyMatchingAttribute", takes: regex, variadic: true, varies: true, gives: String, build: multi(anyOf, matchingAttributes),
+				doc: "anyAttribute for the attributes whose whole names match.", example: "${anyMatchingAttribute('si.*'):equals('1500')}"},
+			{name: "allMatchingAttributes", takes: regex, variadic: true, varies: true, gives: String, build: multi(allOf, matchingAttributes),
+				doc: "allAttributes for the attributes whose whole names match.", example: "${allMatchingAttributes('si.*'):count()}"},
+			{name: "anyDelineatedValue", takes: listAndRegex, varies: true, gives: String, build: multi(anyOf, delineatedValues),
+				doc: "anyAttribute for the pieces of a text, split at a regular expression.", example: "${anyDelineatedValue(${sites}, ','):equals('south')}"},
+			{name: "allDelineatedValues", takes: listAndRegex, varies: true, gives: String, build: multi(allOf, delineatedValues),
+				doc: "allAttributes for the pieces of a text.", example: "${allDelineatedValues(${sites}, ','):length():equals(5)}"},
+			{name: "join", on: String, takes: delimiter, gives: String, build: join,
+				doc: "Joins the results.", example: "${allDelineatedValues(${sites}, ','):toUpper():join(' and ')}"},
+			{name: "count", on: Any, gives: Whole, build: count,
+				doc: "Counts the results that are neither null nor false.", example: "${allAttributes('size', 'missing'):count()}"},
 		}},
 	}
 }

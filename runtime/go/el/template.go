@@ -34,7 +34,7 @@ func split(source span, escaped bool) (pieces []piece, tail span) {
 		case c == '{':
 			if last == '$' && depth == 0 && (dollars%2 == 0) == escaped {
 				if start = i - 1; escaped {
-					start = max(done, i-dollars)
+					start = i - dollars
 				}
 			}
 			if start >= 0 {
@@ -44,7 +44,7 @@ func split(source span, escaped bool) (pieces []piece, tail span) {
 			continue
 		case c == '}':
 			if depth--; depth == 0 {
-				pieces = append(pieces, piece{source.cut(done, start), source.cut(start, i+1)})
+				pieces = append(pieces, piece{source.cut(done, max(done, start)), source.cut(start, i+1)})
 				start, done = -1, i+1
 			}
 		case c == '$':

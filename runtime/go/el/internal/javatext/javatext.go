@@ -138,3 +138,38 @@ func Truncate(f float64) int64 {
 	}
 	return int64(f)
 }
+
+// Unescape reads the escapes of JSON and, if asked, octal ones. Before any other character a backslash is dropped.
+// It reports false for a \u that lacks its four digits.
+func Unescape(text string, octal bool) (string, bool) {
+	if !strings.Contains(text, `\`) {
+		return text, true
+	}
+	in := utf16.Encode([]rune(text))
+	out := in[:0]
+	for i := 0; i < len(in); i++ {
+		unit := in[i]
+		if unit == '\\' {
+			if i++; i == len(in) {
+				break
+			}
+			unit = in[i]
+			if known := strings.IndexRune("bfnrt", rune(unit)); known >= 0 {
+				unit = uint16("\b\f\n\r\t"[known])
+			} else if octal && unit-'0' < 8 {
+				unit -= '0'
+				for last := i + 2; i < last && i+1 < len(in) && in[i+1]-'0' < 8 && unit < 0o40; i++ {
+					unit = unit*8 + in[i+1] - '0'
+				}
+			} else if unit == 'u' {
+				code, err := strconv.ParseUint(FromUnits(in[i+1:min(i+5, len(in))]), 16, 16)
+				if i += 4; err != nil || i >= len(in) {
+					return "", false
+				}
+				unit = uint16(code)
+			}
+		}
+		out = append(out, unit)
+	}
+	return FromUnits(out), true
+}

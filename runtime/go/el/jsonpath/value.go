@@ -1,0 +1,180 @@
+package jsonpath
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ffgen/ffgen/runtime/go/el/internal/javatext"
+)
+
+// A Kind is the type of a [Value].
+type Kind uint8
+
+// Whole and Decimal differ in how they were written: a decimal has a point or an exponent.
+const (
+	Null Kind = iota
+	Boolean
+	Whole
+	Decimal
+	String
+	Array
+	Object
+
+	keySet  // what keys() gives, which prints in Java's way
+	pattern // a regular expression in a filter
+	removed // marked by Delete until the sweep
+)
+
+// A Value is a JSON document or a part of one. Its zero is null.
+type Value struct {
+	// key is the value's name in the object that holds it.
+	key string
+	// text is a scalar as it was written, or a string's content.
+	text  string
+	items []Value
+	kind  Kind
+}
+
+// Scalar makes a value from a string, a bool, an int64 or a float64. Anything else gives null.
+func Scalar(native any) Value {
+	switch v := native.(type) {
+	case string:
+		return Value{kind: String, text: v}
+	case bool:
+		return Value{kind: Boolean, text: strconv.FormatBool(v)}
+	case int64:
+		return Value{kind: Whole, text: strconv.FormatInt(v, 10)}
+	case float64:
+		return Value{kind: Decimal, text: javatext.FormatDouble(v)}
+	}
+	return Value{}
+}
+
+// Kind returns the type of the value.
+func (v *Value) Kind() Kind { return v.kind }
+
+// IsScalar reports whether the value is neither an array nor an object.
+func (v *Value) IsScalar() bool { return v.kind != Array && v.kind != Object }
+
+func (v *Value) isNumber() bool { return v.kind == Whole || v.kind == Decimal }
+
+func (v *Value) number() float64 {
+	f, _ := strconv.ParseFloat(v.text, 64) // Out of range is infinity, in Java too.
+	return f
+}
+
+// Unwrap returns the item of an array that has just one, as often as there is such, and otherwise the value itself.
+func (v *Value) Unwrap() *Value {
+	for v.kind == Array && len(v.items) == 1 {
+		v = &v.items[0]
+	}
+	return v
+}
+
+// Text is the value as NiFi puts it in an attribute: unwrapped, with strings bare, null empty and the rest as JSON.
+func (v *Value) Text() string {
+	switch v = v.Unwrap(); {
+	case v.kind == Decimal:
+		return javatext.FormatDouble(v.number())
+	case v.kind == keySet:
+		keys := make([]string, len(v.items))
+		for i := range v.items {
+			keys[i] = v.items[i].text
+		}
+		return "[" + strings.Join(keys, ", ") + "]"
+	case v.IsScalar():
+		return v.text
+	}
+	return v.JSON()
+}
+
+// JSON prints the value without white space.
+func (v *Value) JSON() string { return string(v.appendJSON(make([]byte, 0, 256))) }
+
+func (v *Value) appendJSON(out []byte) []byte {
+	switch v.kind {
+	case Null:
+		return append(out, "null"...)
+	case String:
+		return appendQuoted(out, v.text)
+	case Decimal:
+		if f := v.number(); math.IsInf(f, 0) || math.IsNaN(f) {
+			return appendQuoted(out, v.Text())
+		}
+		return append(out, v.Text()...)
+	case Boolean, Whole:
+		return append(out, v.text...)
+	}
+	brackets := "[]"
+	if v.kind == Object {
+		brackets = "{}"
+	}
+	out = append(out, brackets[0])
+	for i := range v.items {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		if v.kind == Object {
+			out = append(appendQuoted(out, v.items[i].key), ':')
+		}
+		out = v.items[i].appendJSON(out)
+	}
+	return append(out, brackets[1])
+}
+
+// Each of the characters is written as a backslash and the letter in the same place.
+const (
+	escapedCharacters = "\"\\\b\f\n\r\t/"
+	escapeLetters     = `"\bfnrt/`
+)
+
+func appendQuoted(out []byte, text string) []byte {
+	out = append(out, '"')
+	for i := range len(text) {
+		if c := text[i]; !endsPlainText[c] {
+			out = append(out, c)
+		} else if known := strings.IndexByte(escapedCharacters, c); known >= 0 {
+			out = append(out, '\\', escapeLetters[known])
+		} else {
+			out = fmt.Appendf(out, `\u%04X`, c)
+		}
+	}
+	return append(out, '"')
+}
+
+// size estimates the bytes that the value prints as, and stops counting above the limit.
+func (v *Value) size(limit int) int {
+	size := 1 + len(v.key) + len(v.text)
+	for i := 0; i < len(v.items) && size <= limit; i++ {
+		size += v.items[i].size(limit - size)
+	}
+	return size
+}
+
+func (v *Value) member(key string) *Value {
+	for i := range v.items {
+		if v.items[i].key == key {
+			return &v.items[i]
+		}
+	}
+	return nil
+}
+
+func (v *Value) put(key string, member Value) {
+	member.key = key
+	if old := v.member(key); old != nil {
+		*old = member
+	} else {
+		v.items = append(v.items, member)
+	}
+}
+
+func (v *Value) sweep() {
+	v.items = slices.DeleteFunc(v.items, func(item Value) bool { return item.kind == removed })
+	for i := range v.items {
+		v.items[i].sweep()
+	}
+}

@@ -1,0 +1,256 @@
+package jsonpath
+
+import "slices"
+
+// A search is one use of a path, with all the paths inside it.
+type search struct {
+	root *Value
+	// budget is spent on each value visited and each byte found.
+	budget int
+	// fromRoot keeps what the paths in filters that start at $ have found.
+	fromRoot map[*Path]*Value
+}
+
+func (p *Path) newSearch(root *Value) *search { return &search{root: root, budget: p.maxBytes} }
+
+func (s *search) spend(amount int) {
+	if s.budget -= amount; s.budget < 0 {
+		fail("%w: the JSON path visits or yields too much", ErrLimit)
+	}
+}
+
+// A hit is a value that a path reached.
+type hit struct {
+	value *Value
+	// names, in an edit, are members of the value that are meant together.
+	names []string
+	// fromEnd marks an item reached by a negative index, which Jayway cannot edit.
+	fromEnd bool
+}
+
+func (h hit) mustBeReplaceable(root *Value) {
+	if h.value == root && h.names == nil || h.fromEnd {
+		mismatch("neither the root nor a negative index can be set or deleted")
+	}
+}
+
+// is reports false for null, which edits pass over.
+func (h hit) is(kind Kind) bool {
+	if h.names != nil || h.fromEnd || h.value.kind != kind && h.value.kind != Null {
+		mismatch("only an array can be added to, and only an object be put into")
+	}
+	return h.value.kind == kind
+}
+
+// read returns nil if the path leads nowhere. When strict, any missing member counts as that.
+func (s *search) read(p *Path, start *Value, strict bool) *Value {
+	if found, simple := p.lookUp(start); simple {
+		return found
+	}
+	w := walk{search: s, strict: strict}
+	switch {
+	case !w.follow(p.steps, hit{value: start}):
+		return nil
+	case !p.IsDefinite():
+		all := &Value{kind: Array, items: make([]Value, len(w.hits))}
+		for i, h := range w.hits {
+			all.items[i] = *h.value
+		}
+		return all
+	case len(w.hits) == 0:
+		return nil
+	}
+	return w.hits[len(w.hits)-1].value
+}
+
+// lookUp follows a path that is just names and indexes, which needs no list of hits.
+func (p *Path) lookUp(v *Value) (found *Value, simple bool) {
+	for i := range p.steps {
+		switch s := &p.steps[i]; {
+		case len(s.names) != 1 && len(s.indexes) != 1:
+			return nil, false
+		case s.kind == memberStep && v.kind == Object:
+			v = v.member(s.names[0])
+		case s.kind == indexStep && v.kind == Array:
+			v = v.item(s.indexes[0])
+		default:
+			v = nil
+		}
+		if v == nil {
+			return nil, p.IsDefinite()
+		}
+	}
+	return v, true
+}
+
+// item counts a negative index from the end, and returns nil for one out of range.
+func (v *Value) item(index int) *Value {
+	if index < 0 {
+		index += len(v.items)
+	}
+	if index < 0 || index >= len(v.items) {
+		return nil
+	}
+	return &v.items[index]
+}
+
+// A walk gathers the hits of one path.
+type walk struct {
+	*search
+	hits            []hit
+	strict, editing bool
+}
+
+// follow applies steps to a value. It reports false if the whole path is to count as not found.
+func (w *walk) follow(steps []step, at hit) bool {
+	const visitCost, hitCost = 2, 16
+	if w.spend(visitCost); len(steps) == 0 {
+		w.spend(hitCost)
+		w.hits = append(w.hits, at)
+		return true
+	}
+	s, rest, v := &steps[0], steps[1:], at.value
+	switch s.kind {
+	case memberStep:
+		return w.members(s, rest, v)
+	case wildcardStep:
+		return v.IsScalar() || w.each(v, rest, nil)
+	case scanStep:
+		return w.scan(rest, v)
+	case filterStep:
+		return w.filter(s, rest, at)
+	case functionStep:
+		result := s.function(w.search, v, s.args)
+		if !w.editing {
+			at = hit{value: result}
+		}
+		return w.follow(nil, at) && (len(rest) == 0 || w.follow(rest, hit{value: result}))
+	}
+	if v.kind != Array {
+		return !s.afterDefinite
+	}
+	from, to := s.bounds(len(v.items))
+	for index := from; index < to; index++ {
+		if !w.index(rest, v, index) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(s.indexes, func(index int) bool { return !w.index(rest, v, index) })
+}
+
+// bounds follows Jayway, where a negative bound counts from the end only if the other is left out.
+func (s *step) bounds(length int) (from, to int) {
+	switch {
+	case s.from != nil && s.to != nil:
+		return max(*s.from, -length), min(*s.to, length)
+	case s.from != nil && *s.from < 0:
+		return max(0, length+*s.from), length
+	case s.from != nil:
+		return *s.from, length
+	case s.to != nil && *s.to < 0:
+		return 0, length + *s.to
+	case s.to != nil:
+		return 0, min(*s.to, length)
+	}
+	return 0, 0
+}
+
+func (w *walk) index(rest []step, array *Value, index int) bool {
+	item := array.item(index)
+	return item == nil || w.follow(rest, hit{value: item, fromEnd: index < 0})
+}
+
+// each follows the steps from every item or member that passes the filter, if there is one.
+func (w *walk) each(v *Value, rest []step, filter condition) bool {
+	for i := range v.items {
+		if item := &v.items[i]; (filter == nil || w.accepts(filter, item)) && !w.follow(rest, hit{value: item}) {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *walk) members(s *step, rest []step, v *Value) bool {
+	if v.kind != Object {
+		return !s.afterDefinite
+	}
+	together := len(s.names) > 1 && len(rest) == 0
+	if together && w.editing {
+		return w.follow(nil, hit{value: v, names: s.names})
+	}
+	var merged Value
+	for _, name := range s.names {
+		switch member := v.member(name); {
+		case member == nil:
+			if w.strict || s.definite && !together {
+				return false
+			}
+		case together:
+			merged.put(name, *member)
+		case !w.follow(rest, hit{value: member}):
+			return false
+		}
+	}
+	return !together || w.follow(nil, hit{value: &Value{kind: Object, items: merged.items}})
+}
+
+func (w *walk) filter(s *step, rest []step, at hit) bool {
+	switch {
+	case at.value.kind == Object:
+		return !w.accepts(s.filter, at.value) || w.follow(rest, at)
+	case at.value.kind == Array:
+		return w.each(at.value, rest, s.filter)
+	case s.afterDefinite:
+		mismatch("a filter needs an array or an object")
+	}
+	return true
+}
+
+// scan applies the steps to v and to every array and object within it.
+func (w *walk) scan(steps []step, v *Value) bool {
+	if v.IsScalar() {
+		return true
+	}
+	w.spend(len(v.items))
+	if s := &steps[0]; w.suits(s, v, len(steps) == 1) && !w.scanOne(steps, v) {
+		return false
+	}
+	for i := range v.items {
+		if !w.scan(steps, &v.items[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *walk) suits(s *step, v *Value, last bool) bool {
+	switch s.kind {
+	case memberStep:
+		needsAll := last || len(s.names) == 1
+		return v.kind == Object && (!needsAll || !slices.ContainsFunc(s.names, func(name string) bool { return v.member(name) == nil }))
+	case indexStep, sliceStep:
+		return v.kind == Array
+	case filterStep:
+		return w.accepts(s.filter, v)
+	}
+	return s.kind == wildcardStep
+}
+
+// scanOne has Jayway's oddity: on an array, a step that is not the last is passed over, and the next applied to every item.
+// Where that next is a name and ends the path, only an item whose index is the step before it yields anything.
+func (w *walk) scanOne(steps []step, v *Value) bool {
+	if v.kind == Object || len(steps) == 1 {
+		return w.follow(steps, hit{value: v})
+	}
+	namesLast := len(steps) == 2 && (len(steps[1].names) == 1 || steps[1].kind == wildcardStep)
+	for i := range v.items {
+		item := &v.items[i]
+		if namesLast && item.kind == Object && !slices.Equal(steps[0].indexes, []int{i}) {
+			continue
+		}
+		if !w.follow(steps[1:], hit{value: item}) {
+			return false
+		}
+	}
+	return true
+}
