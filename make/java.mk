@@ -17,9 +17,17 @@ test-java:
 test-java-idl:
 	FFGEN_JAVAC=$(JAVAC) go test ./generator/java -run Compile
 
+JAVA_COPY_JARS = org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies -Dmdep.stripVersion -DoutputDirectory=$(@D)
+
+ADAPTER_ENV += FFGEN_JAVA_CLASSPATH='$(TOOLS)/java-v1/*'
+adapter-tools: $(TOOLS)/java-v1/.done
+
+$(TOOLS)/java-v1/.done: clients/java/v1/pom.xml
+	$(JAVA_MAVEN) -f clients/java compile $(JAVA_COPY_JARS) -DincludeScope=runtime -DexcludeGroupIds=io.github.ffgen
+	touch $@
+
 $(TOOLS)/java-bench/.done: bench/java/pom.xml
-	rm -rf $(@D)
-	$(JAVA_MAVEN) -f $< org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies -DoutputDirectory=$(@D)
+	$(JAVA_MAVEN) -f $< $(JAVA_COPY_JARS)
 	touch $@
 
 JAVA_BENCH := build/java-bench

@@ -100,7 +100,7 @@ final class JsonText {
     private static int skipPlain(WireReader reader) {
         int at = reader.position;
         while (reader.limit - at >= Long.BYTES) {
-            long word = (long) Words.LONG_LE.get(reader.buffer, at);
+            long word = Words.at(reader.buffer, at);
             long stops = firstOf(word, '"') | firstOf(word, '\\');
             if (stops != 0) {
                 at += Long.numberOfTrailingZeros(stops) >> 3;
@@ -193,7 +193,7 @@ final class JsonText {
     private static int findSpecial(byte[] text, int start, int end) {
         int at = start;
         for (; at < end && at <= text.length - Long.BYTES; at += Long.BYTES) {
-            long word = (long) Words.LONG_LE.get(text, at);
+            long word = Words.at(text, at);
             long stops = firstOf(word, '"') | firstOf(word, '\\') | firstBelow(word, ' ');
             if (stops != 0) {
                 return Math.min(end, at + (Long.numberOfTrailingZeros(stops) >> 3));

@@ -17,11 +17,11 @@ final class KeyHash {
         if (length >= Long.BYTES) {
             int at = offset;
             while (end - at > 2 * Long.BYTES) {
-                state = mix(word(bytes, at) ^ FIRST, word(bytes, at + Long.BYTES) ^ state);
+                state = mix(Words.at(bytes, at) ^ FIRST, Words.at(bytes, at + Long.BYTES) ^ state);
                 at += 2 * Long.BYTES;
             }
-            head = word(bytes, Math.min(at, end - Long.BYTES));
-            tail = word(bytes, end - Long.BYTES);
+            head = Words.at(bytes, Math.min(at, end - Long.BYTES));
+            tail = Words.at(bytes, end - Long.BYTES);
         } else if (length >= Integer.BYTES) {
             head = (int) Words.INT.get(bytes, offset);
             tail = (int) Words.INT.get(bytes, end - Integer.BYTES);
@@ -29,10 +29,6 @@ final class KeyHash {
             head = (bytes[offset] & 0xff) << 16 | (bytes[offset + length / 2] & 0xff) << 8 | bytes[end - 1] & 0xff;
         }
         return (int) ((mix(head ^ FIRST, tail ^ state) + length) * 0x9e3779b97f4a7c15L >>> Integer.SIZE);
-    }
-
-    private static long word(byte[] bytes, int at) {
-        return (long) Words.LONG_LE.get(bytes, at);
     }
 
     private static long mix(long a, long b) {

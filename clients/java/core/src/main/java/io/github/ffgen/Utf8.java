@@ -13,6 +13,12 @@ final class Utf8 {
     private static final int STATE_MASK = 63;
     private static final int BETWEEN = 6;
 
+    /** Up to this length, setting a loop up costs more than running it. */
+    private static final int MOST_UNROLLED = 4 * Long.BYTES;
+
+    /** What the JDK puts in place of bad bytes. */
+    private static final int REPLACEMENT = 0xfffd;
+
     private Utf8() {}
 
     static DataException invalid(long offset) {
@@ -29,10 +35,11 @@ final class Utf8 {
     /** Returns null for bytes that are not valid. */
     @SuppressWarnings("deprecation") // This constructor is exact for ASCII, and small enough to inline.
     static String decode(byte[] bytes, int offset, int length) {
-        if (isAscii(bytes, offset, length)) {
+        if (length <= MOST_UNROLLED && isAscii(bytes, offset, length)) {
             return new String(bytes, 0, offset, length);
         }
-        return isValid(bytes, offset, length) ? new String(bytes, offset, length, StandardCharsets.UTF_8) : null;
+        String text = new String(bytes, offset, length, StandardCharsets.UTF_8);
+        return text.indexOf(REPLACEMENT) < 0 || isValid(bytes, offset, length) ? text : null;
     }
 
     static boolean isAscii(String text) {
@@ -47,12 +54,16 @@ final class Utf8 {
         long seen = 0;
         if (length >= Long.BYTES) {
             int last = offset + length - Long.BYTES;
-            for (int i = offset; i < last; i += Long.BYTES) {
-                seen |= (long) Words.LONG_LE.get(bytes, i);
+            seen = Words.at(bytes, offset) | Words.at(bytes, last);
+            if (length > MOST_UNROLLED) {
+                for (int i = offset + Long.BYTES; i < last; i += Long.BYTES) {
+                    seen |= Words.at(bytes, i);
+                }
+            } else if (length > 2 * Long.BYTES) {
+                seen |= Words.at(bytes, offset + Long.BYTES) | Words.at(bytes, last - Long.BYTES);
             }
-            seen |= (long) Words.LONG_LE.get(bytes, last);
         } else if (length > 0 && offset <= bytes.length - Long.BYTES) {
-            seen = (long) Words.LONG_LE.get(bytes, offset) << (Long.SIZE - Byte.SIZE * length);
+            seen = Words.at(bytes, offset) << (Long.SIZE - Byte.SIZE * length);
         } else {
             for (int i = 0; i < length; i++) {
                 seen |= bytes[offset + i];

@@ -9,7 +9,7 @@ final class Words {
     static final VarHandle SHORT = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
     static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
     static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-    static final VarHandle LONG_LE = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle LONG_LE = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** The top bit of each byte of a long. */
     static final long HIGH_BITS = 0x8080808080808080L;
@@ -18,6 +18,11 @@ final class Words {
     static final int LONGEST_ARRAY = Integer.MAX_VALUE - 16;
 
     private Words() {}
+
+    /** Returns eight bytes, with the first in the lowest bits. */
+    static long at(byte[] bytes, int index) {
+        return (long) LONG_LE.get(bytes, index);
+    }
 
     /** Returns the next capacity of an array that must hold {@code needed} bytes. */
     static int grown(int capacity, long needed) {
