@@ -7,9 +7,8 @@ BENCH += python
 # A virtual environment with the development tools and the SDK's extras.
 VENV := $(TOOLS)/python-venv
 VENV_PYTHON := $(VENV)/bin/python
-PYTHON_SDK := $(CURDIR)/clients/python
-export FFGEN_PYTHON := $(VENV_PYTHON)
-export FFGEN_MYPYC_PYTHON := $(VENV_PYTHON)
+ADAPTER_ENV += FFGEN_PYTHON=$(VENV_PYTHON) FFGEN_MYPYC_PYTHON=$(VENV_PYTHON)
+adapter-tools: python-venv
 
 .PHONY: python-venv dist-python fuzz-python
 

@@ -32,7 +32,7 @@ def pack(flow_files: Iterable[FlowFile], format: Format = V3) -> bytes:
 def content_size(flow_file: FlowFile, number: int) -> int:
     """The length of the content of the record with this number, which must be bytes."""
     content: object = flow_file.content
-    if isinstance(content, bytes | bytearray):
+    if isinstance(content, (bytes, bytearray)):
         return len(content)
     kind = ErrorKind.MISSING_FIELD if content is None else ErrorKind.INVALID_VALUE
     raise DataError(kind, "the content is not bytes", 0, "content", number)

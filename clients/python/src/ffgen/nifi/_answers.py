@@ -86,7 +86,9 @@ class Answer:
             return Failure.TLS
         if self.step is Step.LOGIN and status in (400, 409):
             return Failure.DENIED
-        if site_to_site and status == 404 and self.step in (Step.TRANSFER, Step.COMMIT):
+        if status == 404 and (
+            self.step is Step.COMMIT or site_to_site and self.step is Step.TRANSFER
+        ):
             return Failure.UNAVAILABLE
         if status in _BY_STATUS:
             return _BY_STATUS[status]

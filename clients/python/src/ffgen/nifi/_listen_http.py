@@ -1,6 +1,5 @@
 """Sends packages to NiFi's ListenHTTP processor."""
 
-import urllib.parse
 import zlib
 from collections.abc import Iterable, Iterator
 
@@ -32,7 +31,7 @@ class AsyncListenHttpClient(AsyncSender):
         parsed = _http.parse_url(url)
         if options.user:
             raise ValueError("ListenHTTP has no login: use a certificate or a token")
-        if not urllib.parse.urlsplit(url.strip()).path:
+        if parsed.path == "/":
             parsed = parsed.copy_with(path=sitetosite.PATH_CONTENT_LISTENER)
         headers = {sitetosite.HEADER_TRANSFER_VERSION: sitetosite.TRANSFER_VERSION}
         self._query = f"?{parsed.query.decode()}" if parsed.query else ""

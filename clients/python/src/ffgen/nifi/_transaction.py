@@ -91,7 +91,7 @@ class Transaction:
         path = self._path + sitetosite.PATH_FLOW_FILES
         async with self._session.download(self.peer, path, headers, 202) as body:
             if isinstance(body, Answer):
-                if body.status == 200:
+                if body.status == 200 and "html" not in body.headers.get("Content-Type", ""):
                     return 0
                 raise self._transfer_refusal(body)
             pieces = inflated(body) if self._session.options.compress else body
@@ -148,7 +148,9 @@ class Transaction:
         if status == 200 and code in expected:
             return code
         refusal = answer.refusal(site_to_site=True)
-        if not (status in (400, 401, 403) or status == 200 and code in _ROLLED_BACK):
+        if status == 200 and code in _ROLLED_BACK:
+            refusal.failure = refusal.failure if refusal.retryable else Failure.REJECTED
+        elif status not in (400, 401, 403):
             refusal.outcome = Outcome.UNKNOWN
         raise refusal
 

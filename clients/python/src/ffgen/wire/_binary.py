@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from ffgen.wire._fixed import read_i32, read_u8, write_i32
+from ffgen.wire._fixed import read_i16, read_i32, read_u8, write_i32
 from ffgen.wire._reader import Reader
 from ffgen.wire._structs import present, thrift_length, unknown_type, wrong_elements
 
@@ -82,19 +82,17 @@ def read_binary_map(r: Reader, key: int, value: int, least: int) -> int:
 
 
 def read_binary_field(r: Reader, previous: int) -> int:
-    if r.pos >= r.end:
-        r.need(1)
-    wire_type = r.data[r.pos]
-    if not wire_type:
-        r.pos += 1
-        return 0
-    if r.pos + 3 > r.end:
-        r.need(3)
-    at = r.pos
-    r.pos = at + 3
-    key = r.data[at + 2] * 0x100 + wire_type
-    high = r.data[at + 1]
-    return key + ((high ^ 0x80) - 0x80) * 0x10000 if high else key
+    data, at = r.data, r.pos
+    if at < r.end:
+        wire_type = data[at]
+        if not wire_type:
+            r.pos = at + 1
+            return 0
+        if at + 3 <= r.end and not data[at + 1]:
+            r.pos = at + 3
+            return data[at + 2] * 0x100 + wire_type
+    wire_type = read_u8(r)
+    return read_i16(r) * 0x100 + wire_type if wire_type else 0
 
 
 def read_binary_skip(r: Reader, key: int) -> None:

@@ -1,11 +1,16 @@
 """The primitives of Thrift's compact protocol."""
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
 
 from ffgen._errors import ErrorKind
 from ffgen.wire._fixed import BYTE, read_u8
 from ffgen.wire._reader import Reader
 from ffgen.wire._structs import present, thrift_length, unknown_type, wrong_elements
+
+if TYPE_CHECKING:
+    from mypy_extensions import u64
 
 _TRUE: Final = 1
 _FALSE: Final = 2
@@ -27,10 +32,22 @@ _LONG_LIST: Final = 15
 
 
 def write_varint(out: list[bytes], value: int) -> None:
-    while value > 0x7F:
-        out.append(BYTE[value & 0x7F | 0x80])
-        value >>= 7
-    out.append(BYTE[value])
+    if value < 0x80:
+        out.append(BYTE[value])
+        return
+    # Each part of the output has its cost, so up to seven bytes are gathered in one.
+    rest: u64 = value
+    word: u64 = 0
+    shift: u64 = 0
+    while rest > 0x7F and shift < 48:
+        word |= (rest & 0x7F | 0x80) << shift
+        rest >>= 7
+        shift += 8
+    more = rest > 0x7F
+    word |= (rest & 0x7F | 0x80 if more else rest) << shift
+    out.append(int(word).to_bytes(int(shift >> 3) + 1, "little"))
+    if more:
+        write_varint(out, rest >> 7)
 
 
 def write_zigzag16(out: list[bytes], value: int) -> None:
@@ -49,7 +66,7 @@ def _write_zigzag(out: list[bytes], value: int, bits: int) -> None:
     folded = value + value if value >= 0 else -1 - value - value
     if folded < 0x80:
         out.append(BYTE[folded])
-    elif folded >> 16 and folded >> 16 >> bits - 16:
+    elif folded > 0xFFFF and (bits == 16 or folded >> 32 >> bits - 32):
         raise OverflowError(f"{value} needs more than {bits} bits")
     else:
         write_varint(out, folded)
@@ -90,12 +107,13 @@ def write_compact_field(out: list[bytes], previous: int, field: int, wire_type: 
         write_zigzag16(out, field)
 
 
-def _read_unsigned(r: Reader, bits: int) -> int:
-    value = shift = 0
+def _read_unsigned(r: Reader, bits: u64) -> u64:
+    value: u64 = 0
+    shift: u64 = 0
     while True:
         if r.pos >= r.end:
             r.need(1)
-        byte = r.data[r.pos]
+        byte: u64 = r.data[r.pos]
         r.pos += 1
         if shift + 7 > bits and byte >> bits - shift:
             raise r.fault(ErrorKind.MALFORMED, f"a number needs more than {bits} bits", 1)
@@ -114,17 +132,17 @@ def read_varint(r: Reader) -> int:
 
 def read_zigzag16(r: Reader) -> int:
     folded = _read_unsigned(r, 16)
-    return -1 - (folded >> 1) if folded & 1 else folded >> 1
+    return ~int(folded >> 1) if folded & 1 else int(folded >> 1)
 
 
 def read_zigzag32(r: Reader) -> int:
     folded = _read_unsigned(r, 32)
-    return -1 - (folded >> 1) if folded & 1 else folded >> 1
+    return ~int(folded >> 1) if folded & 1 else int(folded >> 1)
 
 
 def read_zigzag64(r: Reader) -> int:
     folded = _read_unsigned(r, 64)
-    return -1 - (folded >> 1) if folded & 1 else folded >> 1
+    return ~int(folded >> 1) if folded & 1 else int(folded >> 1)
 
 
 def read_compact_bool(r: Reader) -> bool:

@@ -3,20 +3,25 @@
 import struct
 import types
 import uuid
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from ffgen.wire._reader import Reader
 
+if TYPE_CHECKING:
+    # mypyc makes machine integers of these. Uncompiled, they are only annotations.
+    from mypy_extensions import i64, u64
+
 
 def unsigned_at(data: bytes, at: int, width: int) -> int:
-    """The unsigned integer of 1, 2, 4 or 8 bytes at an index."""
-    if width == 1:
-        return data[at]
-    if width == 2:
-        return data[at] << 8 | data[at + 1]
-    if width == 4:
-        return data[at] << 24 | data[at + 1] << 16 | data[at + 2] << 8 | data[at + 3]
-    return unsigned_at(data, at, 4) << 32 | unsigned_at(data, at + 4, 4)
+    """The unsigned integer of up to 8 bytes at an index."""
+    value: u64 = 0
+    index: i64 = at
+    end: i64 = at + width
+    while index < end:
+        byte: u64 = data[index]
+        value = value << 8 | byte
+        index += 1
+    return value
 
 
 COMPILED: Final = not isinstance(unsigned_at, types.FunctionType)
@@ -30,6 +35,7 @@ _SMALL: Final = 256
 BYTE: Final = [n.to_bytes(1, "big") for n in range(_SMALL)]
 _TWO_BYTES: Final = [n.to_bytes(2, "big") for n in range(_SMALL)]
 _FOUR_BYTES: Final = [n.to_bytes(4, "big") for n in range(_SMALL)]
+_EIGHT_BYTES: Final = [n.to_bytes(8, "big") for n in range(_SMALL)]
 
 _unpack_i32: Final = struct.Struct(">i").unpack_from
 _unpack_i64: Final = struct.Struct(">q").unpack_from
@@ -64,7 +70,9 @@ def write_i32(out: list[bytes], value: int) -> None:
 
 
 def write_i64(out: list[bytes], value: int) -> None:
-    out.append(value.to_bytes(8, "big", signed=True))
+    out.append(
+        _EIGHT_BYTES[value] if 0 <= value < _SMALL else value.to_bytes(8, "big", signed=True)
+    )
 
 
 def write_double(out: list[bytes], value: float) -> None:

@@ -18,8 +18,6 @@ _BLANKS: Final = (
     + "\u2028\u2029\u205f\u3000"
 )
 _PREPARED: Final = 256
-_USUAL_PAIR_BYTES: Final = 96
-_WIDEST_WINDOW: Final = 16384
 
 
 def refuse_blank(key: str) -> None:
@@ -52,7 +50,9 @@ class Pairs:
         self.read_length = read_length
         self.quick_bytes = quick_bytes
         self.quick_max = quick_max
-        self.unpack = struct.Struct({1: ">B", 2: ">H", 4: ">I", 8: ">Q"}[quick_bytes]).unpack_from
+        self.unpack: Callable[[bytes, int], tuple[int, ...]] = struct.Struct(
+            {1: ">B", 2: ">H", 4: ">I", 8: ">Q"}[quick_bytes]
+        ).unpack_from
         self.prefixes = [self._prefix(size) for size in range(min(_PREPARED, quick_max + 1))]
 
     def _prefix(self, size: int) -> str:
@@ -87,43 +87,47 @@ class Pairs:
         if count > r.limits.attributes:
             check_attribute_count(r, count)
         attributes: Attributes = {}
-        while count:
-            count = self._read_window(r, attributes, count)
-            if count:
-                key = r.text(self.read_length(r))
-                attributes[key] = r.text(self.read_length(r))
-                count -= 1
-        return attributes
-
-    def _read_window(self, r: Reader, attributes: Attributes, count: int) -> int:
-        """Reads pairs up to the first that is unusual or not at hand. Returns how many are left."""
         width, most, unpack = self.quick_bytes, self.quick_max, self.unpack
-        end = r.pos + (count * _USUAL_PAIR_BYTES + 64 if count < 128 else _WIDEST_WINDOW)
-        block = r.data[r.pos : min(r.end, end)]
-        text = block.decode("latin-1")
-        end = len(block)
-        at = 0
-        while count and (key_at := at + width) <= end:
-            size: int = unsigned_at(block, at, width) if COMPILED else unpack(block, at)[0]
-            key_end = key_at + size
-            value_at = key_end + width
-            if size > most or value_at > end:
-                break
-            size = unsigned_at(block, key_end, width) if COMPILED else unpack(block, key_end)[0]
-            value_end = value_at + size
-            if size > most or value_end > end:
-                break
-            key, value = text[key_at:key_end], text[value_at:value_end]
-            if not (key.isascii() and value.isascii()):
-                try:
-                    key, value = (
-                        block[key_at:key_end].decode(),
-                        block[value_at:value_end].decode(),
-                    )
-                except UnicodeDecodeError:
+        while True:
+            data, at, end = r.data, r.pos, r.end
+            # A second pass over the counts pays only where it is compiled.
+            start, text = at, self._ascii_block(r, count) if COMPILED else ""
+            while count and (key_at := at + width) <= end:
+                size = unsigned_at(data, at, width) if COMPILED else unpack(data, at)[0]
+                key_end = key_at + size
+                value_at = key_end + width
+                if size > most or value_at > end:
                     break
-            attributes[key] = value
-            at = value_end
+                size = unsigned_at(data, key_end, width) if COMPILED else unpack(data, key_end)[0]
+                value_end = value_at + size
+                if size > most or value_end > end:
+                    break
+                if text:
+                    key = text[key_at - start : key_end - start]
+                    attributes[key] = text[value_at - start : value_end - start]
+                else:
+                    try:
+                        key = data[key_at:key_end].decode()
+                        attributes[key] = data[value_at:value_end].decode()
+                    except UnicodeDecodeError:
+                        break
+                at = value_end
+                count -= 1
+            r.pos = at
+            if not count:
+                return attributes
+            # This pair is unusual, faulty or not at hand.
+            key = r.text(self.read_length(r))
+            attributes[key] = r.text(self.read_length(r))
             count -= 1
-        r.pos += at
-        return count
+
+    def _ascii_block(self, r: Reader, count: int) -> str:
+        """The usual pairs that are at hand as one string, if all their bytes are ASCII."""
+        data, at, width = r.data, r.pos, self.quick_bytes
+        for _ in range(2 * count):
+            size = unsigned_at(data, at, width) if at + width <= r.end else r.end
+            if size > self.quick_max or at + width + size > r.end:
+                break
+            at += width + size
+        text = data[r.pos : at].decode("latin-1")
+        return text if text.isascii() else ""

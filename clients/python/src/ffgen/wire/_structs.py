@@ -75,9 +75,9 @@ def present(value: _T | None) -> _T:
     return value
 
 
-def thrift_length(data: bytes) -> int:
+def thrift_length(data: object) -> int:
     """The length of a string or binary that is to be written."""
-    if not isinstance(data, bytes | bytearray):
+    if not isinstance(data, (bytes, bytearray)):
         raise TypeError(f"expected bytes, got {type(data).__name__}")
     if len(data) > _MOST_BYTES:
         raise DataError(ErrorKind.TOO_LARGE, "Thrift cannot hold 2 GiB or more in one value")
