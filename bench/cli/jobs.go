@@ -23,12 +23,14 @@ func generation() {
 	out, includes := inScratch("out"), filepath.Dir(*hiveIDL)
 	// A module of its own, as the output would be outside this checkout.
 	check(os.WriteFile(inScratch("go.mod"), []byte("module example.com/hive\n"), 0o666))
+	// Apache's Go generator stops at the one field that has a list as a map key, so neither side gets it.
+	hive := regexp.MustCompile(`(?m)^.*map<list<.*$`).ReplaceAll(must(os.ReadFile(*hiveIDL)), nil)
 	for _, copies := range []int{1, 10} {
 		r, idl := row{"generate", strings.TrimSuffix(fmt.Sprintf("hive-x%d", copies), "-x1")}, inScratch("hive_metastore.thrift")
 		if !r.wanted() || copies > 1 && scale < 1 {
 			continue
 		}
-		check(os.WriteFile(idl, multiplied(must(os.ReadFile(*hiveIDL)), copies), 0o666))
+		check(os.WriteFile(idl, multiplied(hive, copies), 0o666))
 		r.time("ours", toNull, *ffgen, "generate", "-I", includes, "--out", out, idl)
 		r.time("apache", toNull, *thrift, "-r", "-I", includes, "-o", out, "--gen", "go", "--gen", "py", "--gen", "java", "--gen", "netstd", idl)
 	}
