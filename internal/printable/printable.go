@@ -11,7 +11,11 @@ import (
 
 // String escapes control characters, marks that reorder text and bytes that are not UTF-8, as Go would.
 func String(text string) string {
-	if !strings.ContainsFunc(text, steers) {
+	plain := 0
+	for plain < len(text) && plainInJSON[text[plain]] {
+		plain++
+	}
+	if !strings.ContainsFunc(text[plain:], steers) {
 		return text
 	}
 	var safe strings.Builder

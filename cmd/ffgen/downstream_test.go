@@ -1,0 +1,86 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// A module is a copy of examples/orders outside the checkout.
+type module struct {
+	*testing.T
+	dir string
+}
+
+func (m module) must(err error) {
+	m.Helper()
+	if err != nil {
+		m.Fatal(err)
+	}
+}
+
+func (m module) path(name string) string { return filepath.Join(m.dir, name) }
+
+// goPrints runs the go command and checks all that it prints.
+func (m module) goPrints(want string, args ...string) {
+	m.Helper()
+	command := exec.Command("go", args...)
+	command.Dir, command.Env = m.dir, append(os.Environ(), "GOWORK=off")
+	if got, err := command.CombinedOutput(); err != nil || string(got) != want {
+		m.Fatalf("go %s: %v: printed %q, want %q", args, err, got, want)
+	}
+}
+
+func (m module) edit(name, old, replacement string) {
+	text, err := os.ReadFile(m.path(name))
+	m.must(err)
+	m.must(os.WriteFile(m.path(name), []byte(strings.Replace(string(text), old, replacement, 1)), 0o666))
+}
+
+func newModule(t *testing.T) module {
+	m := module{t, t.TempDir()}
+	checkout, err := filepath.Abs("../..")
+	m.must(err)
+	m.must(os.CopyFS(m.dir, os.DirFS(filepath.Join(checkout, "examples/orders"))))
+	m.goPrints("", "mod", "edit", "-replace", "github.com/ffgen/ffgen="+checkout)
+
+	// This stands for go mod tidy, which would download the modules that our dependencies test with.
+	sums, err := os.ReadFile(filepath.Join(checkout, "go.sum"))
+	m.must(err)
+	m.must(os.WriteFile(m.path("go.sum"), sums, 0o666))
+	resolve := exec.Command("go", "list", "-mod=mod", "-deps", "tool")
+	resolve.Dir, resolve.Env = m.dir, append(os.Environ(), "GOWORK=off")
+	if said, err := resolve.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	return m
+}
+
+func TestDownstreamModule(t *testing.T) {
+	const result = "north 7 [tea]\n"
+	m := newModule(t)
+	m.goPrints("", "generate", "./...")
+	m.goPrints(result, "run", ".")
+	m.goPrints("", "tool", "ffgen", "generate", "--check", "--lang", "go", "orders.thrift")
+
+	// A second line in the package shares an include with the first, and disturbs none of its files.
+	longAgo := time.Unix(1e9, 0)
+	m.must(os.Chtimes(m.path("orders.gen.go"), longAgo, longAgo))
+	m.must(os.WriteFile(m.path("refunds.thrift"), []byte(`include "money.thrift" struct Refund { 1: money.Money sum, 2: list<string> items }`), 0o666))
+	m.edit("main.go", "orders.thrift\n", "orders.thrift\n//go:generate go tool ffgen generate refunds.thrift\n")
+	m.goPrints("", "generate", "./...")
+	if info, err := os.Stat(m.path("orders.gen.go")); err != nil || !info.ModTime().Equal(longAgo) {
+		t.Errorf("an unchanged file was rewritten or removed: %v", err)
+	}
+
+	// Left in place, the files of the old name would define everything twice.
+	m.must(os.Rename(m.path("orders.thrift"), m.path("sales.thrift")))
+	m.edit("main.go", "orders.thrift", "sales.thrift")
+	m.goPrints("", "generate", "./...")
+	m.goPrints(result, "run", ".")
+	_, err := os.Stat(m.path("refunds.gen.go"))
+	m.must(err)
+}
