@@ -72,7 +72,7 @@ internal sealed class ValueScanner(Protocol protocol)
     private bool TryFinishJson(ref WireReader reader)
     {
         // Each open bracket needs a byte to close it.
-        while (reader.Has(Math.Max(_open, 1)))
+        while (reader.Has(Math.Max(1, Math.Min(_open, reader.Limits.MessageBytes - reader.Position))))
         {
             ReadOnlySpan<byte> rest = reader.Rest;
             int plain = _inJsonString ? rest.IndexOfAny("\"\\"u8)
