@@ -29,6 +29,8 @@ type Adapter struct {
 	Name    string
 	Role    Role
 	Prepare func(context.Context) (adapters.Command, error)
+	// Second, if set, prepares another program, which answers the requests that it offers.
+	Second func(context.Context) (adapters.Command, error)
 }
 
 // FromRecipe returns the adapter that a recipe builds, under the cache folder.

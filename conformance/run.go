@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/ffgen/ffgen/conformance/adapters"
 )
 
 // startSuite is the row for building an adapter and greeting it.
@@ -16,9 +19,9 @@ const startSuite = "start"
 // A contestant is an adapter during a run.
 type contestant struct {
 	Adapter
-	process *process
-	offers  []string
-	results []Result
+	processes map[string]*process // by what they offer
+	offers    []string
+	results   []Result
 }
 
 // Run builds and starts every adapter, and runs the selected cases on each.
@@ -30,7 +33,7 @@ func Run(ctx context.Context, options Options) *Report {
 	all := make([]*contestant, len(options.Adapters))
 	var work sync.WaitGroup
 	for i, adapter := range options.Adapters {
-		all[i] = &contestant{Adapter: adapter}
+		all[i] = &contestant{Adapter: adapter, processes: map[string]*process{}}
 		work.Go(func() { all[i].start(ctx, options) })
 	}
 	work.Wait()
@@ -44,8 +47,8 @@ func Run(ctx context.Context, options Options) *Report {
 
 	report := &Report{}
 	for _, c := range all {
-		if c.process != nil {
-			_ = c.process.end() // every answer has been judged
+		for _, program := range c.processes {
+			_ = program.end() // every answer has been judged
 		}
 		report.Results = append(report.Results, c.results...)
 	}
@@ -56,22 +59,33 @@ func (c *contestant) start(ctx context.Context, options Options) {
 	options.Progress(c.Name + ": building")
 	result := Result{Adapter: c.Name, Suite: startSuite, Case: startSuite + "/hello"}
 	if err := c.greet(ctx, options.Timeout); err != nil {
-		result.Outcome, result.Detail = Failed, err.Error()
+		result.Outcome, result.Detail, c.offers = Failed, err.Error(), nil
 	}
 	c.results = append(c.results, result)
 }
 
 func (c *contestant) greet(ctx context.Context, timeout time.Duration) error {
-	command, err := c.Prepare(ctx)
-	if err != nil {
-		return err
+	for _, prepare := range []func(context.Context) (adapters.Command, error){c.Prepare, c.Second} {
+		if prepare == nil {
+			continue
+		}
+		command, err := prepare(ctx)
+		if err != nil {
+			return err
+		}
+		program := &process{ctx: ctx, command: command, timeout: timeout}
+		c.processes["hello"] = program
+		hello := c.session("hello", nil)
+		offers, err := hello.Result()
+		if err != nil {
+			return errors.New(hello.explain(err))
+		}
+		for _, offer := range offers {
+			c.processes[offer] = program
+		}
+		c.offers = append(c.offers, offers...)
 	}
-	c.process = &process{ctx: ctx, command: command, timeout: timeout}
-	hello := c.session("hello", nil)
-	if c.offers, err = hello.Result(); err != nil {
-		c.offers = nil
-		return errors.New(hello.explain(err))
-	}
+	slices.Sort(c.offers) // so that a plain buffer is the first mode
 	for _, op := range []string{"unpack/buffer", "unpack/stream", "pack/buffer", "pack/stream"} {
 		if c.Role == SDK && len(c.modes(op)) == 0 {
 			return fmt.Errorf("the adapter does not offer %s", op)

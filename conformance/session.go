@@ -34,7 +34,7 @@ func (r Reply) String() string { return strings.Join(append([]string{r.Status}, 
 func (s *Session) Ask(arguments ...string) (Reply, error) {
 	s.request = strings.Join(append([]string{s.Op}, arguments...), " ")
 	var err error
-	if s.reply, err = s.contestant.process.ask(s.request); err != nil {
+	if s.reply, err = s.contestant.processes[s.Op].ask(s.request); err != nil {
 		return Reply{}, err
 	}
 	words := strings.Fields(s.reply)

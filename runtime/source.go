@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed go/wire/*.go go/flowfile/*.go go/flowfile/*/*.go go/rpc/*.go go/apache/*.go
 var Source embed.FS
+
+// Exchange holds go/exchange, which generated Go does not import.
+//
+//go:embed go/exchange/*.go
+var Exchange embed.FS

@@ -15,6 +15,7 @@ import (
 	"github.com/ffgen/ffgen/conformance/adapters"
 	"github.com/ffgen/ffgen/conformance/corpus"
 	"github.com/ffgen/ffgen/conformance/suites"
+	"github.com/ffgen/ffgen/conformance/transports"
 	"github.com/ffgen/ffgen/generator"
 	"github.com/ffgen/ffgen/internal/cli"
 )
@@ -26,10 +27,11 @@ type conformFlags struct {
 	pattern, adapter, junit, cache string
 	seed                           uint64
 	options                        conformance.Options
+	goClients                      conformance.Adapter
 }
 
 func conformCommand() *cobra.Command {
-	var f conformFlags
+	f := conformFlags{goClients: transports.Self()}
 	cmd := &cobra.Command{
 		Use:   "conform",
 		Short: "Check the SDKs, or another implementation, against NiFi and Apache Thrift",
@@ -109,10 +111,10 @@ func (f *conformFlags) addSDKs(input adapters.Input) error {
 		f.cache = filepath.Join(home, "ffgen", "adapters")
 	}
 	var known []string
-	for _, recipe := range conformance.SDKs {
-		known = append(known, recipe.Name)
-		if slices.Contains(f.languages, recipe.Name) {
-			f.options.Adapters = append(f.options.Adapters, conformance.FromRecipe(recipe, conformance.SDK, f.cache, input))
+	for _, sdk := range suites.SDKs(f.goClients, f.cache, input) {
+		known = append(known, sdk.Name)
+		if slices.Contains(f.languages, sdk.Name) {
+			f.options.Adapters = append(f.options.Adapters, sdk)
 		}
 	}
 	for _, language := range f.languages {

@@ -107,7 +107,7 @@ func (f form) pack(s *conformance.Session, records *model.Value) ([]byte, error)
 }
 
 // hasOneSpelling reports whether all writers give the value the same bytes. Sets and maps have
-// no order, doubles have many spellings, and a tar holds the time.
+// no order, JSON's doubles have many spellings, Java pads no base64, and a tar holds the time.
 func (f form) hasOneSpelling(s *conformance.Session, v *model.Value) bool {
 	return f.encoding != "v1" && !dynamic.Contains(v, func(part *model.Value) bool {
 		switch part.Type.Kind {
@@ -115,6 +115,8 @@ func (f form) hasOneSpelling(s *conformance.Session, v *model.Value) bool {
 			return len(part.Elems)+len(part.Entries) > 1
 		case model.Attributes:
 			return len(part.Entries) > 1 && s.Role == conformance.Reference
+		case model.Binary:
+			return len(part.Text)%3 != 0 && f.encoding == "json"
 		default:
 			return part.Type.Kind == model.Double && f.encoding == "json"
 		}

@@ -29,8 +29,6 @@ type link struct {
 	trust, deadline     string // the client's CA and ms
 }
 
-var transports = []string{"http", "framed", "buffered", "exchange"}
-
 // services calls Apache's server, and the Go SDK's.
 func (b *Builder) services() []conformance.Suite {
 	authority := testpki.NewAuthority("conformance")
@@ -39,7 +37,7 @@ func (b *Builder) services() []conformance.Suite {
 		return b.serveApache(transport, protocol, identity)
 	}
 	theirs, ours := conformance.Suite{Name: "apache-server"}, conformance.Suite{Name: "go-server"}
-	for _, transport := range transports {
+	for _, transport := range []string{"http", "framed", "buffered", "exchange"} {
 		for _, protocol := range dynamic.Protocols {
 			theirs.Cases = append(theirs.Cases,
 				b.conversation("plain", link{apache, transport, protocol, nil, "-", patient}),

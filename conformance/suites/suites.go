@@ -10,13 +10,9 @@ import (
 	"github.com/ffgen/ffgen/conformance"
 	"github.com/ffgen/ffgen/conformance/corpus"
 	"github.com/ffgen/ffgen/conformance/dynamic"
+	"github.com/ffgen/ffgen/conformance/transports"
 	"github.com/ffgen/ffgen/generator/model"
 )
-
-// more holds the suites that register themselves, each from its own file.
-var more []func(*Builder) (conformance.Suite, error)
-
-func register(suite func(*Builder) (conformance.Suite, error)) { more = append(more, suite) }
 
 // A Builder makes suites.
 type Builder struct {
@@ -39,19 +35,12 @@ func (b *Builder) All() ([]conformance.Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	structs := corpus.Structs(slices.Concat(b.SDK.Files, b.IDL.Files))
+	structs := append(slices.Clone(b.types["flowfile.RecordSet"].File.Structs), corpus.Structs(b.IDL.Files)...)
 	cross := b.Cross(structs, 3)
 	cross.Cases = append(cross.Cases, b.crossPackages()...)
 	suites = append(suites, b.truncation(), b.Random(structs, 8), cross, b.mutation())
 	suites = append(suites, b.services()...)
-	for _, build := range more {
-		suite, err := build(b)
-		if err != nil {
-			return nil, err
-		}
-		suites = append(suites, suite)
-	}
-	return suites, nil
+	return append(suites, transports.Suite()), nil
 }
 
 func (b *Builder) caseFiles() ([]conformance.Suite, error) {

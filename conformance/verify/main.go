@@ -18,6 +18,8 @@ import (
 	"github.com/ffgen/ffgen/conformance/corpus"
 	"github.com/ffgen/ffgen/conformance/references"
 	"github.com/ffgen/ffgen/conformance/suites"
+	"github.com/ffgen/ffgen/conformance/transports"
+	"github.com/ffgen/ffgen/generator/model"
 )
 
 var (
@@ -31,9 +33,10 @@ var (
 )
 
 func main() {
+	goClients := transports.Self()
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx)
+	err := run(ctx, goClients)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "verify:", err)
@@ -43,16 +46,17 @@ func main() {
 
 type verifier struct {
 	*suites.Builder
-	tools   *references.Tools
-	options conformance.Options
+	tools     *references.Tools
+	options   conformance.Options
+	goClients conformance.Adapter
 }
 
-func run(ctx context.Context) error {
+func run(ctx context.Context, goClients conformance.Adapter) error {
 	loaded, err := corpus.Load()
 	if err != nil {
 		return err
 	}
-	v := verifier{Builder: suites.New(loaded, *seed)}
+	v := verifier{Builder: suites.New(loaded, *seed), goClients: goClients}
 	var errs [3]error
 	v.tools, errs[0] = references.FindTools()
 	v.options.Filter, errs[1] = regexp.Compile(*pattern)
@@ -65,7 +69,7 @@ func run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return v.judge(ctx, v.Input(), nil, []adapters.Recipe{v.tools.NiFi(), v.tools.ApacheJava(loaded)}, recorder)
+		return v.judge(ctx, nil, []adapters.Recipe{v.tools.NiFi(), v.tools.ApacheJava(loaded)}, recorder)
 	}
 	if strings.Contains(*parts, "corpus") {
 		err = v.builtIn(ctx)
@@ -89,8 +93,12 @@ func (v *verifier) builtIn(ctx context.Context) error {
 		all = append(all, written)
 	}
 	t := v.tools
-	return v.judge(ctx, v.Input(), conformance.SDKs,
+	return v.judge(ctx, v.sdks(),
 		[]adapters.Recipe{t.NiFi(), t.ApacheGo(), t.ApacheJava(v.Corpus), t.ApachePython(), t.ApachePerl()}, all...)
+}
+
+func (v *verifier) sdks(more ...*model.File) []conformance.Adapter {
+	return suites.SDKs(v.goClients, *cache, v.Input(more...))
 }
 
 func havePublic() bool {
@@ -101,18 +109,15 @@ func havePublic() bool {
 	return err == nil
 }
 
-func (v *verifier) judge(ctx context.Context, input adapters.Input, sdks, oracles []adapters.Recipe, suites ...conformance.Suite) error {
+func (v *verifier) judge(ctx context.Context, sdks []conformance.Adapter, oracles []adapters.Recipe, suites ...conformance.Suite) error {
 	options := v.options
-	options.Suites = suites
-	for i, recipe := range slices.Concat(sdks, oracles) {
-		role := conformance.SDK
-		if i >= len(sdks) {
-			role = conformance.Reference
-		}
-		if *only == "" || slices.Contains(strings.Split(*only, ","), recipe.Name) {
-			options.Adapters = append(options.Adapters, conformance.FromRecipe(recipe, role, *cache, input))
-		}
+	options.Suites, options.Adapters = suites, sdks
+	for _, recipe := range oracles {
+		options.Adapters = append(options.Adapters, conformance.FromRecipe(recipe, conformance.Reference, *cache, adapters.Input{}))
 	}
+	options.Adapters = slices.DeleteFunc(options.Adapters, func(adapter conformance.Adapter) bool {
+		return *only != "" && !slices.Contains(strings.Split(*only, ","), adapter.Name)
+	})
 	report := conformance.Run(ctx, options)
 	return errors.Join(ctx.Err(), report.Print(os.Stdout), report.Err())
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ffgen/ffgen/conformance"
 	"github.com/ffgen/ffgen/conformance/adapters"
 	"github.com/ffgen/ffgen/conformance/corpus"
 	"github.com/ffgen/ffgen/generator"
@@ -63,7 +62,7 @@ func (v *verifier) judgeGroup(ctx context.Context, group []*model.File) error {
 	}
 	structs := corpus.Structs(program.Files)
 	oracle := []adapters.Recipe{v.tools.ApacheJava(v.Corpus, program.Files...)}
-	return v.judge(ctx, v.Input(program.Files...), conformance.SDKs, oracle, v.Random(structs, 4), v.Cross(structs, 2))
+	return v.judge(ctx, v.sdks(program.Files...), oracle, v.Random(structs, 4), v.Cross(structs, 2))
 }
 
 // place adds files to the first group with which they can be built.

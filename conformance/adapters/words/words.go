@@ -36,7 +36,8 @@ func Failed(err error) string { return "failed " + strconv.QuoteToASCII(err.Erro
 // Hex returns the word for BYTES or TEXT.
 func Hex[T string | []byte](data T) string { return "x" + hex.EncodeToString([]byte(data)) }
 
-func must[T any](value T, err error) T {
+// Must returns the value that a word was parsed into.
+func Must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
@@ -57,10 +58,10 @@ func (w *Words) Next() string {
 func (w *Words) Skip(word string) bool { return w.rest[0] == word && w.Next() != "" }
 
 // Number takes a number.
-func (w *Words) Number() int64 { return must(strconv.ParseInt(w.Next(), 10, 64)) }
+func (w *Words) Number() int64 { return Must(strconv.ParseInt(w.Next(), 10, 64)) }
 
 // Bytes takes BYTES.
-func (w *Words) Bytes() []byte { return must(hex.DecodeString(w.Next()[1:])) }
+func (w *Words) Bytes() []byte { return Must(hex.DecodeString(w.Next()[1:])) }
 
 // Text takes TEXT.
 func (w *Words) Text() string {

@@ -25,6 +25,16 @@ class UnsupportedError(Exception):
     """Raised for what a reference cannot be asked."""
 
 
+class EndingBuffer(TTransport.TMemoryBuffer):
+    """Fails at its end as a socket does. On a plain buffer the JSON reader would wait for a quote for ever."""
+
+    def read(self, size: int) -> bytes:
+        data = bytes(super().read(size))
+        if size and not data:
+            raise EOFError
+        return data
+
+
 class Words(deque[str]):
     """The rest of a request."""
 
@@ -92,7 +102,7 @@ def find(name: str) -> Any:
 
 
 def decode(struct: Any, protocol: str, data: bytes) -> Any:
-    source = PROTOCOLS[protocol](TTransport.TMemoryBuffer(data))
+    source = PROTOCOLS[protocol](EndingBuffer(data))
     if issubclass(struct, Exception):  # immutable, so read is a class method
         return struct.read(source)
     value = struct()
