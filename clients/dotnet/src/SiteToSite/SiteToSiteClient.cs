@@ -84,7 +84,7 @@ public sealed class SiteToSiteClient : IFlowFileSender, IFlowFileReceiver, IDisp
                     error.Advice = $"; port {_options.Port} needs the policy to write {Transaction.PolicyOf(portId!, sending)}";
                 }
 
-                if (!remembered || lookedAgain || error is not { Class: FailureClass.NotFound, Step: <= TransportStep.Create })
+                if (!remembered || lookedAgain || error is not { Class: FailureClass.NotFound, Step: TransportStep.Site or TransportStep.Create })
                 {
                     throw;
                 }
@@ -124,7 +124,8 @@ public sealed class SiteToSiteClient : IFlowFileSender, IFlowFileReceiver, IDisp
                     error.Advice = $"; the site advertises the peer {peer.AdvertisedAs}: if that is out of reach from here, add it to the peer map (PeerMap), or go direct (Direct)";
                 }
 
-                _options.Log?.Invoke("A peer failed, and will rest.", failure = error);
+                failure = error;
+                _options.Log?.Invoke("A peer failed, and will rest.", error);
             }
             finally
             {

@@ -58,7 +58,7 @@ internal sealed record Answer(Place Place, int Status, HttpResponseHeaders Heade
             (_, 404) when Place.Step == TransportStep.Commit || (siteToSite && Place.Step == TransportStep.Transfer) => FailureClass.Unavailable,
             (_, 404) => FailureClass.NotFound,
             (_, >= 500) when siteToSite => FailureClass.Unavailable,
-            (_, >= 400) => FailureClass.Rejected,
+            (_, >= 400) or (TransferCode.CancelTransaction or TransferCode.Abort, 200) => FailureClass.Rejected,
             _ => FailureClass.Protocol,
         };
         string advice = failureClass == FailureClass.Tls ? " (set Tls.ServerName to a name of the server's, or list this host in nifi.web.proxy.host)" : "";
