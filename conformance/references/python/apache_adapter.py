@@ -123,8 +123,14 @@ def connect(kind: str, words: Words) -> Any:
         transport = link = THttpClient.THttpClient(address, ssl_context=trust)
     else:
         host, port = address.split(":")
-        link = TSSLSocket.TSSLSocket(host, int(port), ssl_context=trust) if trust else TSocket.TSocket(host, int(port))
-        transport = (TTransport.TFramedTransport if kind == "framed" else TTransport.TBufferedTransport)(link)
+        link = (
+            TSSLSocket.TSSLSocket(host, int(port), ssl_context=trust)
+            if trust
+            else TSocket.TSocket(host, int(port))
+        )
+        transport = (
+            TTransport.TFramedTransport if kind == "framed" else TTransport.TBufferedTransport
+        )(link)
     link.setTimeout(words.number())
     transport.open()
     return PROTOCOLS[protocol](transport)
@@ -136,7 +142,12 @@ def call_once(client: Any, words: Words) -> str:
             case "negate":
                 return spell(client.negate(words.number()))
             case "echo":
-                return spell(encode("binary", client.echo(decode(find("features.Everything"), "binary", words.data()))))
+                return spell(
+                    encode(
+                        "binary",
+                        client.echo(decode(find("features.Everything"), "binary", words.data())),
+                    )
+                )
             case function:
                 getattr(client, function)(words.text())
                 return "void"
@@ -172,7 +183,11 @@ def answer(words: Words) -> str:
         case "decode":
             words.default_limits()
             protocol = words.popleft()
-            struct = ttypes.ThriftFlowFile if words.skip("FlowFile") else find("flowfile." + words.popleft())
+            struct = (
+                ttypes.ThriftFlowFile
+                if words.skip("FlowFile")
+                else find("flowfile." + words.popleft())
+            )
             return spell(decode(struct, protocol, words.data()))
         case "encode":
             return spell(encode(words.popleft(), words.value(words.popleft())))

@@ -13,8 +13,9 @@ _OPENING = (
     '  SYSTEM "http://java.sun.com/dtd/properties.dtd">\n<properties>'
 )
 _NAMED = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;"}
-_ESCAPES = str.maketrans(_NAMED | {c: f"&#{ord(c)};" for c in "\t\n\r"})
-_UNREADABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe-\U0010ffff]")
+_NUMBERED = [*b"\t\n\r", *range(0x7F, 0x85), *range(0x86, 0xA0)]
+_ESCAPES = str.maketrans(_NAMED) | {code: f"&#{code};" for code in _NUMBERED}
+_UNREADABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe-\U0010ffff]")
 
 # A reference, or else a stretch in which "&" is plain text.
 _REFERENCE = re.compile(

@@ -52,6 +52,7 @@ def read_header(r: Reader) -> tuple[Attributes, int]:
         start = r.offset()
         r.bound(r.limits.header_bytes)
         attributes = _properties.decode(r.take(length), r.limits.attributes, start)
+        r.bound(UNBOUNDED)
         r.skip(-length % _BLOCK)
         part = "content"
         return attributes, _read_entry(r, _CONTENT)

@@ -1,0 +1,84 @@
+package python_test
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"net"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/ffgen/ffgen/generator/backend"
+	"github.com/ffgen/ffgen/runtime/go/exchange"
+	"github.com/ffgen/ffgen/runtime/go/flowfile"
+	"github.com/ffgen/ffgen/runtime/go/nifitest"
+)
+
+// examples joins the code blocks of one language on a page.
+func examples(t *testing.T, page, language string) string {
+	t.Helper()
+	text, err := os.ReadFile(page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var code strings.Builder
+	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllSubmatch(text, -1) {
+		code.Write(block[1])
+	}
+	return code.String()
+}
+
+// serveShop answers one framed call of Shop.find with the order 7.
+func serveShop(t *testing.T) (port int) {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { listener.Close() })
+	go func() {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		defer conn.Close()
+		const reply = "\x80\x01\x00\x02\x00\x00\x00\x04find\x00\x00\x00\x01" + "\x0c\x00\x00\x0a\x00\x01\x00\x00\x00\x00\x00\x00\x00\x07\x00\x00"
+		_, _ = conn.Read(make([]byte, 1))
+		_, _ = conn.Write(append(binary.BigEndian.AppendUint32(nil, uint32(len(reply))), reply...))
+		_, _ = io.Copy(io.Discard, conn)
+	}()
+	return listener.Addr().(*net.TCPAddr).Port
+}
+
+func TestExamplesOfTheManualRun(t *testing.T) {
+	const manual = "../../docs/python.md"
+	orders := filepath.Join(t.TempDir(), "orders.thrift")
+	if err := os.WriteFile(orders, []byte(examples(t, manual, "thrift")), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	p := write(t, generate(t, backend.Options{}, orders))
+
+	nifi := nifitest.NewServer(nifitest.Options{Port: "orders"})
+	defer nifi.Close()
+	nifi.Output.Add(flowfile.New([]byte("waiting"), "filename", "w.txt"))
+	echo := httptest.NewServer(&exchange.Handler{Process: func(_ context.Context, r *flowfile.FlowFileRequest) (*flowfile.FlowFile, error) {
+		return r.FlowFile, nil
+	}})
+	defer echo.Close()
+
+	settings := fmt.Sprintf("NIFI_URL, LISTEN_URL, EXCHANGE_URL, SHOP_PORT = %q, %q, %q, %d\n", nifi.URL, nifi.ListenURL, echo.URL, serveShop(t))
+	p.run("PYTHONPATH=src", "python", "-c", examples(t, "../../clients/python/README.md", "python"))
+	p.run("PYTHONPATH=src", "python", "-W", "error", "-c", settings+examples(t, manual, "python"))
+
+	if got, want := len(nifi.Input.FlowFiles()), 1+3+2+2000; got != want {
+		t.Errorf("NiFi got %d FlowFiles, want %d", got, want)
+	}
+	if inbox, _ := os.ReadFile(filepath.Join(p.dir, "inbox.pkg")); !strings.HasSuffix(string(inbox), "waiting") {
+		t.Errorf("inbox.pkg holds %q", inbox)
+	}
+}
