@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/ffgen/ffgen/runtime/go/flowfile"
@@ -61,11 +60,11 @@ func (f *Flow) Peek(connection string, limit int) ([]Queued, error) {
 	q := f.queues[i]
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	runs := slices.Concat(q.ready, q.waiting)
-	sort.Sort(runs)
+	runs := slices.AppendSeq(slices.Collect(q.ready.all()), q.waiting.all())
+	slices.SortFunc(runs, compareTurns)
 	var files []Queued
 	for _, r := range runs {
-		records, err := q.read(r)
+		records, err := q.read(*r)
 		if err != nil {
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"container/heap"
 	"fmt"
 	"math"
@@ -90,13 +89,13 @@ func (q *queue) updateFull() (relieved bool) {
 func (q *queue) take() (position, *store.Record, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if len(q.waiting) > 0 {
+	if q.waiting.Len() > 0 {
 		q.promote(now())
 	}
-	if len(q.ready) == 0 {
+	if q.ready.Len() == 0 {
 		return position{}, nil, nil
 	}
-	top := &q.ready[0]
+	top := q.ready.at(0)
 	if q.loadedID != top.block {
 		records, err := q.read(*top)
 		if err != nil {
@@ -112,7 +111,7 @@ func (q *queue) take() (position, *store.Record, error) {
 	at, record := position{top.block, uint8(top.from)}, q.loaded[top.from]
 	if top.from++; top.from == top.to {
 		heap.Pop(&q.ready)
-		if len(q.ready) == 0 {
+		if q.ready.Len() == 0 {
 			q.loadedID, q.loaded = 0, nil
 		}
 	}
@@ -132,8 +131,8 @@ func (q *queue) read(r run) ([]*store.Record, error) {
 }
 
 func (q *queue) promote(at int64) {
-	for len(q.waiting) > 0 && q.waiting[0].due <= at {
-		r := q.waiting[0]
+	for q.waiting.Len() > 0 && q.waiting.at(0).due <= at {
+		r := *q.waiting.at(0)
 		heap.Pop(&q.waiting)
 		r.due = 0
 		q.ready.push(r)
@@ -171,10 +170,10 @@ func (q *queue) state() queueState {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	state := queueState{tally: q.size, held: q.held, due: never}
-	if len(q.ready) > 0 {
+	if q.ready.Len() > 0 {
 		state.due = 0
-	} else if len(q.waiting) > 0 {
-		state.due = q.waiting[0].due
+	} else if q.waiting.Len() > 0 {
+		state.due = q.waiting.at(0).due
 	}
 	return state
 }
@@ -187,7 +186,7 @@ func (q *queue) lend(chosen func(run) bool) []run {
 	for _, r := range runs {
 		q.held += int64(r.to - r.from)
 	}
-	slices.SortFunc(runs, func(a, b run) int { return cmp.Or(cmp.Compare(a.block, b.block), cmp.Compare(a.from, b.from)) })
+	slices.SortFunc(runs, func(a, b run) int { return compareAges(&a, &b) })
 	return runs
 }
 

@@ -1,8 +1,9 @@
 package flow
 
 import (
+	"cmp"
 	"container/heap"
-	"slices"
+	"iter"
 )
 
 // A run is neighbouring records of one block. It is all that a queue keeps in memory for them.
@@ -24,52 +25,76 @@ func extend(runs []run, next run) []run {
 	return append(runs, next)
 }
 
-// A runHeap yields runs by due time, then rank, then age. Runs that are ready have no due time.
-type runHeap []run
-
-func (h runHeap) Len() int      { return len(h) }
-func (h runHeap) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
-func (h *runHeap) Push(r any)   { *h = append(*h, r.(run)) }
-
-func (h runHeap) Less(i, j int) bool {
-	switch a, b := &h[i], &h[j]; {
+// compareTurns orders runs by due time, then rank, then age. Runs that are ready have no due time.
+func compareTurns(a, b *run) int {
+	switch {
 	case a.due != b.due:
-		return a.due < b.due
+		return cmp.Compare(a.due, b.due)
 	case a.rank != b.rank:
-		return a.rank < b.rank
-	case a.block != b.block:
-		return a.block < b.block
-	default:
-		return a.from < b.from
+		return cmp.Compare(a.rank, b.rank)
 	}
+	return compareAges(a, b)
 }
 
-// Pop drops the last run, and gives back memory as the heap shrinks. Callers read the top before they pop.
+func compareAges(a, b *run) int {
+	return cmp.Or(cmp.Compare(a.block, b.block), cmp.Compare(a.from, b.from))
+}
+
+const pageRuns = 128
+
+// A runHeap yields runs in turn. It grows a page at a time, since growing one slice would double its peak.
+type runHeap struct {
+	pages []*[pageRuns]run
+	count int
+}
+
+func (h *runHeap) at(i int) *run      { return &h.pages[i/pageRuns][i%pageRuns] }
+func (h *runHeap) Len() int           { return h.count }
+func (h *runHeap) Less(i, j int) bool { return compareTurns(h.at(i), h.at(j)) < 0 }
+func (h *runHeap) Swap(i, j int)      { *h.at(i), *h.at(j) = *h.at(j), *h.at(i) }
+func (h *runHeap) Push(r any)         { h.push(r.(run)) }
+
+// Pop drops the last run, and keeps one spare page. Callers read the top before they pop.
 func (h *runHeap) Pop() any {
-	n := len(*h) - 1
-	(*h)[n] = run{}
-	if *h = (*h)[:n]; cap(*h) > 1024 && n < cap(*h)/4 {
-		*h = slices.Clone(*h)
+	h.count--
+	*h.at(h.count) = run{}
+	if last := len(h.pages) - 1; last > h.count/pageRuns+1 {
+		h.pages[last], h.pages = nil, h.pages[:last]
 	}
 	return nil
 }
 
 func (h *runHeap) push(r run) {
-	*h = append(*h, r)
-	heap.Fix(h, len(*h)-1)
+	if h.count == len(h.pages)*pageRuns {
+		h.pages = append(h.pages, new([pageRuns]run))
+	}
+	*h.at(h.count) = r
+	h.count++
+	heap.Fix(h, h.count-1)
+}
+
+func (h *runHeap) all() iter.Seq[*run] {
+	return func(yield func(*run) bool) {
+		for i := 0; i < h.count && yield(h.at(i)); i++ {
+		}
+	}
 }
 
 // extract removes the runs that are chosen, and appends them to into.
 func (h *runHeap) extract(into []run, chosen func(run) bool) []run {
-	before := len(into)
-	*h = slices.DeleteFunc(*h, func(r run) bool {
-		if !chosen(r) {
-			return false
+	kept := 0
+	for r := range h.all() {
+		if chosen(*r) {
+			into = append(into, *r)
+		} else {
+			*h.at(kept) = *r
+			kept++
 		}
-		into = append(into, r)
-		return true
-	})
-	if len(into) > before {
+	}
+	if kept < h.count {
+		for h.count > kept {
+			h.Pop()
+		}
 		heap.Init(h)
 	}
 	return into

@@ -125,13 +125,21 @@ func (s *Store) newID() uint64 { return s.lastID.Add(2) &^ 1 }
 // Blocks implements [store.Store].
 func (s *Store) Blocks(visit func(*store.Header)) error {
 	var entry blockEntry
-	return s.scan([]byte{headerKey}, func(key, value []byte) error {
+	// What the last run had not yet reclaimed is about what is on disk, less what is queued.
+	garbage, err := s.size()
+	err = errors.Join(err, s.scan([]byte{headerKey}, func(key, value []byte) error {
 		if err := entry.decode(idOf(key), value); err != nil {
 			return err
 		}
+		garbage -= entry.Bytes
+		for from, to := range entry.Runs() {
+			garbage -= int64(to-from+1) * recordOverhead
+		}
 		visit(&entry.Header)
 		return nil
-	})
+	}))
+	s.space.freed(max(garbage, 0))
+	return err
 }
 
 // Read implements [store.Store].

@@ -289,16 +289,23 @@ func TestProvenanceRetention(t *testing.T) {
 
 func TestADrainedQueueGivesItsSpaceBack(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, t.TempDir(), Options{})
-	for range 400 {
-		must(t, r.send(large[:60000]))
+	for _, restart := range []bool{false, true} {
+		path := t.TempDir()
+		r := newRig(t, path, Options{})
+		for range 400 {
+			must(t, r.send(large[:60000]))
+		}
+		must(t, r.store.db.Flush())
+		must(t, r.run("work", drop(400)))
+		if restart {
+			must(t, r.store.Close())
+			r = newRig(t, path, Options{})
+		}
+		flowtest.Eventually(t, "a compaction", func() bool {
+			size, err := r.store.size()
+			return err == nil && size < 1<<20
+		})
 	}
-	must(t, r.store.db.Flush())
-	must(t, r.run("work", drop(400)))
-	flowtest.Eventually(t, "a compaction", func() bool {
-		size, err := r.store.db.EstimateDiskUsage([]byte{0}, []byte{0xff})
-		return err == nil && size < 1<<20
-	})
 }
 
 func FuzzDecode(f *testing.F) {

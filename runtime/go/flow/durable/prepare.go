@@ -34,7 +34,7 @@ type encoder struct {
 var encoders = sync.Pool{New: func() any { return &encoder{packed: map[*store.Content]place{}} }}
 
 func (s *Store) prepare(commit *store.Commit) *request {
-	r := &request{batch: s.db.NewBatch(), taken: commit.Taken, references: map[uint64]int64{}, done: make(chan error, 1)}
+	r := &request{batch: s.db.NewBatchWithSize(estimate(commit)), taken: commit.Taken, references: map[uint64]int64{}, done: make(chan error, 1)}
 	e := encoders.Get().(*encoder)
 	e.store, e.request = s, r
 	for i := range commit.Added {
@@ -53,6 +53,19 @@ func (s *Store) prepare(commit *store.Commit) *request {
 		encoders.Put(e)
 	}
 	return r
+}
+
+// estimate saves a large batch from growing step by step.
+func estimate(commit *store.Commit) (size int) {
+	var previous *store.Content
+	for _, block := range commit.Added {
+		for _, record := range block.Records {
+			if size += 2 * recordOverhead; record.Content != nil && record.Content != previous {
+				size, previous = size+len(record.Content.Data), record.Content
+			}
+		}
+	}
+	return min(size, sessionMemory)
 }
 
 func (e *encoder) block(block *store.Block) {

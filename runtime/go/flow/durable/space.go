@@ -66,6 +66,13 @@ func (s *space) freed(bytes int64) {
 	}
 }
 
+var firstKey, lastKey = []byte{0}, []byte{0xff}
+
+func (s *Store) size() (int64, error) {
+	size, err := s.db.EstimateDiskUsage(firstKey, lastKey)
+	return int64(size), err
+}
+
 // reclaimLoop compacts once much of the database is garbage. Pebble compacts only as writes arrive,
 // so without this a drained queue would keep its space, and a full disk would stay full.
 func (s *Store) reclaimLoop() {
@@ -81,12 +88,11 @@ func (s *Store) reclaimLoop() {
 			return
 		case <-time.After(2 * time.Second):
 		}
-		first, last := []byte{0}, []byte{0xff}
-		if size, err := s.db.EstimateDiskUsage(first, last); err != nil || s.space.garbage.Load() < int64(size)/2 {
+		if size, err := s.size(); err != nil || s.space.garbage.Load() < size/2 {
 			continue
 		}
 		s.space.garbage.Store(0)
-		if err := s.db.Compact(context.Background(), first, last, false); err != nil {
+		if err := s.db.Compact(context.Background(), firstKey, lastKey, false); err != nil {
 			s.options.Logger.Warn("cannot reclaim space", "error", err)
 		}
 	}
