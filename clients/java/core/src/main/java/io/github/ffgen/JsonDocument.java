@@ -38,6 +38,11 @@ public final class JsonDocument {
         return this != ABSENT;
     }
 
+    /** Tells whether this is an object that has members. */
+    public boolean isObject() {
+        return !members.isEmpty();
+    }
+
     /** Returns the elements of an array. */
     public List<JsonDocument> elements() {
         return elements;

@@ -36,6 +36,11 @@ record Answer(Place place, int status, HttpHeaders headers, Bytes body) {
         return new String(body.toByteArray(), StandardCharsets.UTF_8);
     }
 
+    /** NiFi 1 answers a {@code Host} that it does not know with status 200 and a page. */
+    boolean isHtml() {
+        return text().stripLeading().startsWith("<");
+    }
+
     JsonDocument json() {
         return JsonDocument.parse(body);
     }

@@ -46,7 +46,7 @@ public final class ListenHttpClient extends Sender {
     }
 
     private static String normalise(URI url) {
-        return Http.origin(url) + (url.getRawPath().isEmpty() ? PATH_CONTENT_LISTENER : url.getRawPath());
+        return Http.origin(url) + (url.getRawPath().length() <= 1 ? PATH_CONTENT_LISTENER : url.getRawPath());
     }
 
     @Override

@@ -66,7 +66,7 @@ final class RestApi {
             TransportException failure = answer.refusal(true);
             throw failure.failureClass() == FailureClass.DENIED ? failure.advising("check the user and password") : failure;
         }
-        if (!Http.isToken(answer.text().strip()) || answer.text().startsWith("<")) {
+        if (!Http.isToken(answer.text().strip()) || answer.isHtml()) {
             throw place.failure(FailureClass.PROTOCOL, "the answer is not a token");
         }
         return answer.text().strip();

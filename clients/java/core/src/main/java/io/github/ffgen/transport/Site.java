@@ -92,6 +92,9 @@ final class Site {
     private String portId(String server, Direction direction) throws TransportException {
         Place place = new Place(Step.SITE, server);
         JsonDocument controller = get(place, PATH_SITE, "controller");
+        if (!controller.isObject()) {
+            throw place.failure(FailureClass.PROTOCOL, "the answer does not describe a site");
+        }
         if (!controller.get("remoteSiteHttpListeningPort").exists()) {
             throw place.failure(FailureClass.REJECTED, "Site-to-Site over HTTP is off: set nifi.remote.input.http.enabled=true");
         }

@@ -176,10 +176,11 @@ public final class SiteToSiteClient extends Sender {
                 failure = handle(place, records, handler);
             } else {
                 Bytes body = Bytes.wrap(download == null ? new byte[0] : download.readNBytes(Answer.MOST_BYTES));
-                if (response.statusCode() == 200) {
+                Answer answer = new Answer(place, response.statusCode(), response.headers(), body);
+                if (answer.status() == 200 && !answer.isHtml()) {
                     return 0;
                 }
-                failure = transaction.dataRefusal(new Answer(place, response.statusCode(), response.headers(), body));
+                failure = transaction.dataRefusal(answer);
             }
         } catch (IOException | UncheckedIOException | DataException e) {
             failure = place.lost(e);

@@ -105,7 +105,8 @@ final class Transaction implements AutoCloseable {
         }
         boolean rolledBack = List.of(400, 401, 403).contains(answer.status())
                 || answer.status() == 200 && List.of(TransferCode.CANCEL_TRANSACTION, TransferCode.BAD_CHECKSUM, TransferCode.ABORT).contains(code);
-        throw answer.refusal(true).unknownIf(!rolledBack);
+        TransportException failure = answer.refusal(true).unknownIf(!rolledBack);
+        throw rolledBack && failure.failureClass() == FailureClass.PROTOCOL ? failure.reclassed(FailureClass.REJECTED) : failure;
     }
 
     /** Ends the transaction without a commit. One whose end is lost expires by itself. */

@@ -9,6 +9,7 @@ import io.github.ffgen.WireReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Properties;
+import java.util.regex.Pattern;
 
 /** The attributes of a V1 record, in the XML of {@link Properties}. */
 final class PropertiesXml {
@@ -16,6 +17,10 @@ final class PropertiesXml {
             <?xml version="1.0" encoding="UTF-8"?><!DOCTYPE properties
               SYSTEM "http://java.sun.com/dtd/properties.dtd">
             <properties>""";
+
+    /** Its group is a reference to an undeclared entity, which the parser would drop silently. */
+    private static final Pattern ENTITY =
+            Pattern.compile("(?s)<!\\[CDATA\\[.*?(?:]]>|\\z)|<!--.*?(?:-->|\\z)|(&(?!#|(?:amp|lt|gt|quot|apos);))");
 
     private PropertiesXml() {}
 
@@ -68,7 +73,11 @@ final class PropertiesXml {
             }
         };
         try {
-            inOrder.loadFromXML(Bytes.of(withoutPairs(Bytes.wrap(xml).text())).open());
+            String text = Bytes.wrap(xml).text();
+            if (ENTITY.matcher(text).results().anyMatch(match -> match.group(1) != null)) {
+                throw reader.error(ErrorKind.MALFORMED, "the attributes refer to an XML entity");
+            }
+            inOrder.loadFromXML(Bytes.of(withoutPairs(text)).open());
         } catch (DataException e) {
             throw reader.error(e.kind(), e.detail());
         } catch (IOException | RuntimeException | InternalError e) {
