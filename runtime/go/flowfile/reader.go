@@ -53,11 +53,27 @@ func (r *Reader) Offset() int64 { return r.in.Offset() }
 
 // Next skips what is left of the current record, and returns the next as soon as its header has arrived.
 // After the last it returns [io.EOF].
-func (r *Reader) Next() (*Record, error) {
-	both := new(struct {
-		record  Record
-		content content
+func (r *Reader) Next() (*Record, error) { return r.next(new(recordAndContent)) }
+
+// recordAndContent makes one allocation of two.
+type recordAndContent struct {
+	record  Record
+	content content
+}
+
+// Borrowed is like [Reader.All], but allocates nothing for a record. It yields one record over and over,
+// so copy any key or value that is needed after the loop's body, with [strings.Clone].
+func (r *Reader) Borrowed() iter.Seq2[*Record, error] {
+	both, memory := new(recordAndContent), new(wire.Recycler)
+	return untilEOF(func() (*Record, error) {
+		r.in.Recycle = memory
+		record, err := r.next(both)
+		r.in.Recycle = nil
+		return record, err
 	})
+}
+
+func (r *Reader) next(both *recordAndContent) (*Record, error) {
 	if err := r.advance(&both.record.Attributes); err != nil {
 		return nil, err
 	}

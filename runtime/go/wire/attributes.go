@@ -119,8 +119,11 @@ func (a *Attributes) All() iter.Seq2[string, string] {
 func (a *Attributes) Map() map[string]string { return maps.Collect(a.All()) }
 
 // Clone returns a copy that changes independently.
-func (a *Attributes) Clone() Attributes {
-	c := Attributes{pairs: slices.Clone(a.pairs), doubtful: a.doubtful}
+func (a *Attributes) Clone() Attributes { return a.CloneWithRoom(0) }
+
+// CloneWithRoom is like [Attributes.Clone], with room for n more attributes.
+func (a *Attributes) CloneWithRoom(n int) Attributes {
+	c := Attributes{pairs: append(make([]pair, 0, len(a.pairs)+n), a.pairs...), doubtful: a.doubtful}
 	c.reindex()
 	return c
 }

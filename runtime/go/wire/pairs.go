@@ -107,8 +107,8 @@ func (r *Reader) EndPairs(s *PairScan, a *Attributes) {
 	if *a = (Attributes{}); r.err != nil || s.wanted == 0 {
 		return
 	}
-	block := asString(r.keep(int(s.start-r.base), r.pos))
 	spans := s.spans()
+	block, pairs := r.pairStorage(int(s.start-r.base), len(spans)/2)
 	// ASCII lengths can neither complete nor start a character, so one check then covers all.
 	if s.lengths >= 128 || !utf8.ValidString(block) {
 		for _, at := range spans {
@@ -118,7 +118,6 @@ func (r *Reader) EndPairs(s *PairScan, a *Attributes) {
 			}
 		}
 	}
-	pairs := make([]pair, len(spans)/2)
 	var sketches sketchSet
 	doubtful, mayRepeat := false, false
 	for i := range pairs {
@@ -139,6 +138,22 @@ func (r *Reader) EndPairs(s *PairScan, a *Attributes) {
 			a.put(p.key, p.value)
 		}
 	}
+}
+
+// A Recycler is the memory of one block of attributes, which the next block overwrites.
+type Recycler struct {
+	block []byte
+	pairs []pair
+}
+
+// pairStorage copies the block that starts at from, and sets room aside for its pairs.
+func (r *Reader) pairStorage(from, count int) (string, []pair) {
+	c := r.Recycle
+	if c == nil {
+		return asString(r.keep(from, r.pos)), make([]pair, count)
+	}
+	c.block, c.pairs = append(c.block[:0], r.buf[from:r.pos]...), slices.Grow(c.pairs[:0], count)
+	return asString(c.block), c.pairs[:count]
 }
 
 // A sketchSet rules out most repeated keys by their length and their last bytes.

@@ -16,7 +16,9 @@ type Reader struct {
 	// Borrow lets strings and binary values point into the input buffer, which must then
 	// stay unchanged for as long as they are used. It has no effect on a stream.
 	Borrow bool
-	Limits Limits
+	// Recycle, if set, holds the attributes just read, whose strings change when the next are.
+	Recycle *Recycler
+	Limits  Limits
 
 	failure
 	buf   []byte // the input so far, cut off at end
