@@ -14,11 +14,14 @@ BENCH :=
 include make/tools.mk
 include $(filter-out make/tools.mk,$(sort $(wildcard make/*.mk)))
 
-.PHONY: build generate lint test conformance interop clean
+.PHONY: build demo generate lint test conformance interop clean
 .PHONY: $(GENERATE) $(LINT) $(TEST) $(CONFORMANCE) $(INTEROP) $(addprefix bench-,$(BENCH))
 
 build:
 	go build -o build/ ./cmd/...
+
+demo:
+	@scripts/demo
 
 generate: $(GENERATE)
 lint: $(LINT)
