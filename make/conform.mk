@@ -2,20 +2,19 @@ TEST += test-conform
 CONFORMANCE += conformance-references
 
 REFERENCES := conformance/references
-ADAPTER_JARS := $(TOOLS)/adapter-jars
 REFERENCE_JARS := $(TOOLS)/reference-jars
 APACHE_PYTHON := $(TOOLS)/apache-python
 APACHE_PERL := $(TOOLS)/apache-perl
 
-# What the recipes in conformance/adapters read, beside what python.mk exports.
-ADAPTER_ENV += FFGEN_JAVAC=$(JAVAC) FFGEN_JAVA=$(dir $(JAVAC))java FFGEN_JAVA_CLASSPATH='$(ADAPTER_JARS)/*' FFGEN_DOTNET=$(DOTNET)
+# What the recipes in conformance/adapters read. Each language adds what else it needs, and its prerequisites to adapter-tools.
+ADAPTER_ENV += FFGEN_JAVAC=$(JAVAC) FFGEN_JAVA=$(dir $(JAVAC))java FFGEN_DOTNET=$(DOTNET)
 REFERENCE_ENV = FFGEN_THRIFT=$(THRIFT) FFGEN_JAVA21=$(JAVA21) FFGEN_JAVAC21=$(dir $(JAVA21))javac \
 	FFGEN_REFERENCE_JARS='$(REFERENCE_JARS)/*' FFGEN_APACHE_PYTHON=$(APACHE_PYTHON)/bin/python FFGEN_PERL5LIB=$(APACHE_PERL)/lib
 VERIFY = $(ADAPTER_ENV) $(REFERENCE_ENV) go run ./conformance/verify
 
 .PHONY: adapter-tools reference-tools record
 
-adapter-tools: python-venv $(ADAPTER_JARS)/.installed
+adapter-tools:
 reference-tools: $(REFERENCE_JARS)/.installed $(APACHE_PYTHON)/.installed $(APACHE_PERL)/.installed
 
 test-conform: adapter-tools
@@ -28,9 +27,7 @@ conformance-references: adapter-tools reference-tools
 record: reference-tools
 	$(VERIFY) -record conformance/corpus
 
-$(ADAPTER_JARS)/.installed: conformance/adapters/java/pom.xml
 $(REFERENCE_JARS)/.installed: $(REFERENCES)/pom.xml
-$(ADAPTER_JARS)/.installed $(REFERENCE_JARS)/.installed:
 	rm -rf $(@D)
 	$(MVN) -q -B -f $< dependency:copy-dependencies -DoutputDirectory=$(@D)
 	touch $@

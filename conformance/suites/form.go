@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -189,8 +190,14 @@ func checkBinaryWord(s *conformance.Session, word string, want *model.Value) err
 	return checkThrift(s, "binary", data, want)
 }
 
+var controlCharacter = regexp.MustCompile(`[\x00-\x1f]`)
+
 // checkThrift demands bytes that Apache Thrift reads as the value, and would itself write in that order.
 func checkThrift(s *conformance.Session, protocol string, data []byte, want *model.Value) error {
+	if protocol == "json" && s.Role == conformance.Reference {
+		// Apache's Python library writes control characters raw, which its Go library cannot read.
+		data = controlCharacter.ReplaceAllFunc(data, func(c []byte) []byte { return fmt.Appendf(nil, `\u%04x`, c[0]) })
+	}
 	got, err := dynamic.Decode(protocol, want.Type, data)
 	if err != nil {
 		return fmt.Errorf("the bytes are refused by Apache Thrift: %w", err)
