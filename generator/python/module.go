@@ -104,7 +104,7 @@ func (m *module) print(source, doc string, exports []string) string {
 	return wrap(render("module", view))
 }
 
-// usedSupport finds the support modules that the code names outside its strings.
+// usedSupport finds the support modules that the code names.
 func usedSupport(body string) map[string]string {
 	used := map[string]string{}
 	for alias, name := range supportModules {

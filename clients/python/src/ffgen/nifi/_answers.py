@@ -4,6 +4,7 @@ import dataclasses
 import json
 import re
 import ssl
+import urllib.parse
 from collections.abc import Iterator
 from typing import Any
 
@@ -43,6 +44,7 @@ class Answer:
     status: int
     headers: httpx.Headers
     body: bytes
+    secrets: list[str] = dataclasses.field(repr=False)
 
     def json(self) -> dict[str, Any]:
         """The body's JSON object, or an empty one if it is anything else."""
@@ -70,12 +72,14 @@ class Answer:
     def refusal(self, *, site_to_site: bool) -> TransportError:
         """The error for an answer that is not the one which the step expects."""
         failure = self._classify(site_to_site)
-        text = str(self.json().get("message") or self.body[:1000].decode(errors="replace"))
+        text = str(self.json().get("message") or self.body.decode(errors="replace"))
+        for secret in self.secrets:  # an error page may quote the request
+            text = text.replace(secret, "***").replace(urllib.parse.quote_plus(secret), "***")
         detail = f"the server answered {self.status}"
         if site_to_site and (code := self.code()) is not None:
             detail += f" with code {code}"
         if text.strip():
-            detail += f": {' '.join(text.split())[:300]!r}"
+            detail += f": {' '.join(text[:1000].split())[:300]!r}"
         return self.error(failure, f"{detail}; {_NAME_CURE}" if failure is Failure.TLS else detail)
 
     def _classify(self, site_to_site: bool) -> Failure:

@@ -1,6 +1,7 @@
 """Takes FlowFiles one at a time, and sends them in batches."""
 
 import asyncio
+import atexit
 import threading
 import time
 from collections.abc import Callable
@@ -183,6 +184,13 @@ class BatchingSender(_blocking.Blocking[AsyncBatchingSender]):
                 on_failure=on_failure,
             )
         )
+        # Like a buffered file, it does not drop what it holds when the program ends.
+        atexit.register(self.close)
+
+    def close(self) -> None:
+        """Flushes, and takes no more."""
+        atexit.unregister(self.close)
+        super().close()
 
     def add(self, flow_file: FlowFile) -> None:
         """Adds a FlowFile, and waits if the batch is full. One that cannot be sent is refused."""

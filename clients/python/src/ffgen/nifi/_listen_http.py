@@ -54,7 +54,7 @@ class AsyncListenHttpClient(AsyncSender):
         try:
             answer = await self._session.upload(self._url, self._query, headers, body)
         except TransportError as error:
-            if body.ended and not self._holds and error.failure is not Failure.TLS:
+            if body.ended and not self._holds:
                 error.outcome = Outcome.UNKNOWN
             raise
         intent = answer.headers.get(sitetosite.HEADER_LOCATION_INTENT)

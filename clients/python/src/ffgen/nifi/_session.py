@@ -156,12 +156,8 @@ class Session:
         body = await _http.read_body(response, _LONGEST_ANSWER)
         if body is None:
             raise TransportError(Failure.PROTOCOL, step, peer, "the answer is above 16 MiB")
-        if not response.is_success:
-            # An error page may quote the request, and the error quotes the page.
-            for secret in filter(None, [*self._secrets, *self._tokens.values()]):
-                for form in secret, urllib.parse.quote_plus(secret):
-                    body = body.replace(form.encode(), b"***")
-        return Answer(step, peer, response.status_code, response.headers, body)
+        secrets = list(filter(None, [*self._secrets, *self._tokens.values()]))
+        return Answer(step, peer, response.status_code, response.headers, body, secrets)
 
     async def _authorized(self, peer: str, headers: Mapping[str, str]) -> dict[str, str]:
         token = self.options.token

@@ -73,12 +73,12 @@ def read_binary_list(r: Reader, element: int, least: int) -> int:
 def read_binary_map(r: Reader, key: int, value: int, least: int) -> int:
     if r.pos + 6 > r.end:
         r.need(6)
-    expected = r.data[r.pos] == key and r.data[r.pos + 1] == value
-    r.pos += 2
+    data, at = r.data, r.pos
+    r.pos = at + 2
     count = read_i32(r)
-    if not expected and count > 0:
+    if (data[at] != key or data[at + 1] != value) and count > 0:
         raise wrong_elements(r)
-    return r.need_elements(count, least)
+    return count if 0 <= count * least <= r.end - r.pos else r.need_elements(count, least)
 
 
 def read_binary_field(r: Reader, previous: int) -> int:

@@ -92,27 +92,31 @@ class Pairs:
             data, at, end = r.data, r.pos, r.end
             # A second pass over the counts pays only where it is compiled.
             start, text = at, self._ascii_block(r, count) if COMPILED else ""
-            while count and (key_at := at + width) <= end:
-                size = unsigned_at(data, at, width) if COMPILED else unpack(data, at)[0]
-                key_end = key_at + size
-                value_at = key_end + width
-                if size > most or value_at > end:
-                    break
-                size = unsigned_at(data, key_end, width) if COMPILED else unpack(data, key_end)[0]
-                value_end = value_at + size
-                if size > most or value_end > end:
-                    break
-                if text:
-                    key = text[key_at - start : key_end - start]
-                    attributes[key] = text[value_at - start : value_end - start]
-                else:
-                    try:
-                        key = data[key_at:key_end].decode()
-                        attributes[key] = data[value_at:value_end].decode()
-                    except UnicodeDecodeError:
+            try:
+                while count:
+                    key_at = at + width
+                    size = unsigned_at(data, at, width) if COMPILED else unpack(data, at)[0]
+                    key_end = key_at + size
+                    value_at = key_end + width
+                    if size > most or value_at > end:
                         break
-                at = value_end
-                count -= 1
+                    size = (
+                        unsigned_at(data, key_end, width) if COMPILED else unpack(data, key_end)[0]
+                    )
+                    value_end = value_at + size
+                    if size > most or value_end > end:
+                        break
+                    if text:
+                        key = text[key_at - start : key_end - start]
+                        attributes[key] = text[value_at - start : value_end - start]
+                    else:
+                        attributes[data[key_at:key_end].decode()] = data[
+                            value_at:value_end
+                        ].decode()
+                    at = value_end
+                    count -= 1
+            except (IndexError, struct.error, UnicodeDecodeError):
+                pass
             r.pos = at
             if not count:
                 return attributes
