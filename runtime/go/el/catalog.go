@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ffgen/ffgen/internal/suggest"
 )
 
 // A Parameter is one argument that a function takes.
@@ -114,45 +116,14 @@ func (c *compiler) resolve(name token, hasSubject bool) *function {
 	case misplaced:
 		c.reject(name.offset, "%s needs a subject, as in ${filename:%[1]s(...)}", name.text)
 	default:
-		c.reject(name.offset, "there is no function %v%s", name, suggest(name.text))
+		c.reject(name.offset, "there is no function %v%s", name, suggest.DidYouMean(shorten(name.text, 40), functionNames()))
 	}
 	return f
 }
 
-// suggest offers the function whose name is fewest edits away. Failing that, one that starts the same way.
-func suggest(name string) string {
-	typed := strings.ToLower(shorten(name, 40))
-	best, fewest := "", min(3, len(typed)/3)+2
+func functionNames() (names []string) {
 	for _, f := range Functions() {
-		known := strings.ToLower(f.Name)
-		edits := editDistance(typed, known)
-		if min(len(typed), len(known)) > 3 && (strings.HasPrefix(typed, known) || strings.Contains(known, typed)) {
-			edits = min(edits, 2)
-		}
-		if edits < fewest {
-			best, fewest = f.Name, edits
-		}
+		names = append(names, f.Name)
 	}
-	if best == "" {
-		return ""
-	}
-	return "; did you mean " + best + "?"
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
+	return names
 }

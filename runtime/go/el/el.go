@@ -79,9 +79,8 @@ func CompileCondition(text string, options Options) (*Expression, error) {
 		return e, err
 	}
 	possible := e.root.typ == String && !e.root.mixed
-	if possible && e.root.constant {
-		_, err := e.Bool(nil)
-		possible = err == nil
+	if e.root.constant {
+		possible = readsAs(e.Prefix(), "true") || readsAs(e.Prefix(), "false")
 	}
 	if !possible {
 		return nil, &CompileError{Source: text, Message: "a condition must be true or false, such as ${filename:endsWith('.csv')}"}

@@ -30,7 +30,7 @@ func ExampleCompileError() {
 	_, err := el.Compile("${filename:toUper()}", el.Options{})
 	fmt.Println(err)
 	// Output:
-	// column 12: there is no function "toUper"; did you mean toUpper?
+	// column 12: there is no function "toUper"; did you mean "toUpper"?
 	//   ${filename:toUper()}
 	//              ^
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ffgen/ffgen/runtime/go/el/internal/javatext"
 	"github.com/ffgen/ffgen/runtime/go/el/internal/javatime"
 )
 
@@ -62,7 +63,7 @@ func newScope(attributes Attributes) scope {
 
 // isPlain reports whether a name can only be that of an attribute.
 func (s *settings) isPlain(name string) bool {
-	return !slices.Contains(propertyNames, name) && !slices.Contains(s.environment, name)
+	return javatext.Trim(name) != "" && !slices.Contains(propertyNames, name) && !slices.Contains(s.environment, name)
 }
 
 func (s *settings) lookup(in scope, name string) value {
@@ -70,6 +71,9 @@ func (s *settings) lookup(in scope, name string) value {
 		return textValue(strconv.FormatInt(n, 10))
 	}
 	text, ok := in.attributes.Get(name)
+	if !ok && javatext.Trim(name) == "" {
+		fail("the name of an attribute is blank")
+	}
 	if !ok && slices.Contains(s.environment, name) {
 		text, ok = os.LookupEnv(name)
 	}

@@ -57,6 +57,10 @@ func (t *translator) classItem() set {
 
 func (t *translator) classCharacter() (set, rune) {
 	r := t.next()
+	if r == '\\' && len(t.rest) > 1 && t.rest[0] == 'v' && t.rest[1] == '-' {
+		t.nextRaw()
+		return nil, '\v' // Before a dash Java keeps the old meaning, one character.
+	}
 	if r == '\\' {
 		return t.escaped()
 	}

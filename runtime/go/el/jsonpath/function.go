@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A function ends a path, as in $.prices.sum().
+// A function ends a path, as in $.prices.sum(). It returns nil for an item that is not there.
 type function func(s *search, subject *Value, args []operand) *Value
 
 func functionNamed(name string) function {
@@ -88,8 +88,8 @@ func concat(s *search, subject *Value, args []operand) *Value {
 	var out strings.Builder
 	own := subject.arrayItems()
 	for i, item := range append(own, s.flatten(args)...) {
-		if item.kind == String || i >= len(own) {
-			text := item.Text()
+		if item.kind == String || i >= len(own) && item.kind != Null {
+			text := item.javaText()
 			s.spend(len(text))
 			out.WriteString(text)
 		}
@@ -117,7 +117,7 @@ func pick(name string) function {
 			index = int(numbers(s.flatten(args))[0])
 		}
 		// Jayway cannot count back as far as the first item.
-		if subject.kind != Array || subject.item(index) == nil || index < 0 && -index == len(subject.items) {
+		if subject.kind != Array || index < 0 && -index >= len(subject.items) {
 			mismatch(name + "() has no such item")
 		}
 		return subject.item(index)

@@ -80,15 +80,30 @@ func (v *Value) Text() string {
 	case v.kind == Decimal:
 		return javatext.FormatDouble(v.number())
 	case v.kind == keySet:
-		keys := make([]string, len(v.items))
-		for i := range v.items {
-			keys[i] = v.items[i].text
-		}
-		return "[" + strings.Join(keys, ", ") + "]"
+		return v.javaText()
 	case v.IsScalar():
 		return v.text
 	}
 	return v.JSON()
+}
+
+// javaText is the toString of Java's lists and maps.
+func (v *Value) javaText() string {
+	parts := make([]string, len(v.items))
+	for i := range v.items {
+		if parts[i] = v.items[i].javaText(); v.kind == Object {
+			parts[i] = v.items[i].key + "=" + parts[i]
+		}
+	}
+	switch v.kind {
+	case Null:
+		return "null"
+	case Object:
+		return "{" + strings.Join(parts, ", ") + "}"
+	case Array, keySet:
+		return "[" + strings.Join(parts, ", ") + "]"
+	}
+	return v.Text()
 }
 
 // JSON prints the value without white space.

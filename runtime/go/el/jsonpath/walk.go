@@ -99,6 +99,8 @@ type walk struct {
 	*search
 	hits            []hit
 	strict, editing bool
+	// muted keeps the last step from yielding the members of objects. See scanOne.
+	muted bool
 }
 
 // follow applies steps to a value. It reports false if the whole path is to count as not found.
@@ -110,6 +112,9 @@ func (w *walk) follow(steps []step, at hit) bool {
 		return true
 	}
 	s, rest, v := &steps[0], steps[1:], at.value
+	if w.muted && len(rest) == 0 && v.kind == Object && (len(s.names) == 1 || s.kind == wildcardStep) {
+		return true
+	}
 	switch s.kind {
 	case memberStep:
 		return w.members(s, rest, v)
@@ -121,6 +126,9 @@ func (w *walk) follow(steps []step, at hit) bool {
 		return w.filter(s, rest, at)
 	case functionStep:
 		result := s.function(w.search, v, s.args)
+		if result == nil {
+			return !s.afterDefinite
+		}
 		if !w.editing {
 			at = hit{value: result}
 		}
@@ -237,18 +245,14 @@ func (w *walk) suits(s *step, v *Value, last bool) bool {
 }
 
 // scanOne has Jayway's oddity: on an array, a step that is not the last is passed over, and the next applied to every item.
-// Where that next is a name and ends the path, only an item whose index is the step before it yields anything.
+// Where that next ends the path, it yields members only while the latest item's index is the step that was passed over.
 func (w *walk) scanOne(steps []step, v *Value) bool {
 	if v.kind == Object || len(steps) == 1 {
 		return w.follow(steps, hit{value: v})
 	}
-	namesLast := len(steps) == 2 && (len(steps[1].names) == 1 || steps[1].kind == wildcardStep)
 	for i := range v.items {
-		item := &v.items[i]
-		if namesLast && item.kind == Object && !slices.Equal(steps[0].indexes, []int{i}) {
-			continue
-		}
-		if !w.follow(steps[1:], hit{value: item}) {
+		w.muted = len(steps) == 2 && !slices.Equal(steps[0].indexes, []int{i})
+		if !w.follow(steps[1:], hit{value: &v.items[i]}) {
 			return false
 		}
 	}

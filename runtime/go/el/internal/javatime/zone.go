@@ -129,7 +129,7 @@ func (z *Zone) name(epochSecond int64, full, generic bool) string {
 	daylight := t.IsDST()
 	if z.id == "Europe/Dublin" || z.id == "Eire" {
 		// The tz database has Ireland saving a negative hour in winter. Java keeps the usual view.
-		daylight = offset > 0 && (daylight || t.Year() > 1971)
+		daylight = offset > 0
 	}
 	switch {
 	case generic:

@@ -1,0 +1,76 @@
+package el_test
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ffgen/ffgen/runtime/go/el"
+)
+
+var update = flag.Bool("update", false, "rewrite the function reference")
+
+const (
+	referencePage  = "../../../docs/expression-language.md"
+	referenceStart = "<!-- The rest is generated from runtime/go/el/table.go by `make generate`. -->\n"
+)
+
+func reference(t *testing.T) string {
+	var out strings.Builder
+	out.WriteString("\nThe examples use these attributes, in the zone UTC.\n\n| Attribute | Value |\n|---|---|\n")
+	for _, name := range slices.Sorted(maps.Keys(sample)) {
+		fmt.Fprintf(&out, "| `%s` | `%s` |\n", name, sample[name])
+	}
+	group := ""
+	for _, f := range el.Functions() {
+		if f.Group != group {
+			group = f.Group
+			fmt.Fprintf(&out, "\n### %s\n\n| Function | Types | Meaning | Example |\n|---|---|---|---|\n", group)
+		}
+		types, example := "→ "+f.Result.String(), "`"+f.Example+"`"
+		if f.Subject != el.Null {
+			types = f.Subject.String() + " " + types
+		}
+		if el.MustCompile(f.Example); !f.Varies || f.Group != "Without a subject" {
+			result, err := evaluate(f.Example, sample, el.Options{})
+			if err != nil {
+				t.Error(err)
+			}
+			example += " → `" + result + "`"
+		}
+		fmt.Fprintf(&out, "| `%s` | %s | %s | %s |\n", f.Signature, types, f.Doc, example)
+	}
+	return out.String()
+}
+
+func TestReferenceIsCurrent(t *testing.T) {
+	page, err := os.ReadFile(referencePage)
+	if err != nil {
+		t.Fatal(err)
+	}
+	manual, _, _ := strings.Cut(string(page), referenceStart)
+	want := manual + referenceStart + reference(t)
+	if *update {
+		if err := os.WriteFile(referencePage, []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if diff := cmp.Diff(want, string(page)); diff != "" {
+		t.Errorf("the reference is stale; run `make generate`:\n%s", diff)
+	}
+}
+
+func TestEveryFunctionOfTheGrammarIsDeclared(t *testing.T) {
+	names := map[string]bool{}
+	for _, f := range el.Functions() {
+		names[f.Name] = true
+	}
+	if len(names) != 110 {
+		t.Errorf("%d functions, want 110", len(names))
+	}
+}
