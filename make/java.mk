@@ -1,7 +1,7 @@
 GENERATE += generate-java
 TEST += test-java test-java-idl
 BENCH += java
-.PHONY: bench-java-build dist-java
+.PHONY: bench-java-build fuzz-java dist-java
 
 JAVA_MAVEN = $(MVN) -B -q -Dstyle.color=never
 JAVA_PUBLIC_IDL := $(wildcard $(addprefix ../shared/corpus/idl/,parquet/parquet.thrift jaeger/jaeger.thrift hive/hive_metastore.thrift hive/fb303.thrift))
@@ -17,17 +17,17 @@ test-java:
 test-java-idl:
 	FFGEN_JAVAC=$(JAVAC) go test ./generator/java -run Compile
 
-JAVA_COPY_JARS = org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies -Dmdep.stripVersion -DoutputDirectory=$(@D)
+JAVA_DEPENDENCIES := org.apache.maven.plugins:maven-dependency-plugin:3.8.1
 
-ADAPTER_ENV += FFGEN_JAVA_CLASSPATH='$(TOOLS)/java-v1/*'
-adapter-tools: $(TOOLS)/java-v1/.done
-
-$(TOOLS)/java-v1/.done: clients/java/v1/pom.xml
-	$(JAVA_MAVEN) -f clients/java compile $(JAVA_COPY_JARS) -DincludeScope=runtime -DexcludeGroupIds=io.github.ffgen
-	touch $@
+# FUZZ_SECONDS of coverage-guided fuzzing. What it finds is left in clients/java/core/target.
+FUZZ_SECONDS ?= 20
+fuzz-java:
+	$(JAVA_MAVEN) -f clients/java/core -P fuzz test-compile $(JAVA_DEPENDENCIES):copy-dependencies -DincludeGroupIds=com.code-intelligence
+	cd clients/java/core/target && $(dir $(JAVAC))java -cp 'classes:test-classes:dependency/*' com.code_intelligence.jazzer.Jazzer \
+		--target_class=io.github.ffgen.CodecFuzzer -max_total_time=$(FUZZ_SECONDS)
 
 $(TOOLS)/java-bench/.done: bench/java/pom.xml
-	$(JAVA_MAVEN) -f $< $(JAVA_COPY_JARS)
+	$(JAVA_MAVEN) -f $< $(JAVA_DEPENDENCIES):copy-dependencies -Dmdep.stripVersion -DoutputDirectory=$(@D)
 	touch $@
 
 JAVA_BENCH := build/java-bench

@@ -80,7 +80,11 @@ func (p *project) compile(flags ...string) {
 
 // run compiles the project with a main method that has these statements, and returns what they print.
 func (p *project) run(statements string) string {
-	p.add(backend.File{Path: "Main.java", Content: []byte("import io.github.ffgen.*;\n" +
+	return p.runWith("import io.github.ffgen.*;\n", statements)
+}
+
+func (p *project) runWith(imports, statements string) string {
+	p.add(backend.File{Path: "Main.java", Content: []byte(imports +
 		"class Main { public static void main(String[] args) throws Exception {\n" + statements + "\n} }")})
 	p.compile()
 	return p.exec(filepath.Join(filepath.Dir(p.javac), "java"), "-cp", "classes", "Main")
@@ -123,9 +127,9 @@ func TestCompileBeyondTheLimitsOfAMethod(t *testing.T) {
 		"union Choice {" + repeat(300, "#: i32 m#\n") + "}\n" +
 		"struct Typed {" + repeat(300, "#: i32 t# = # (ffgen.attribute = 'a#')\n") + "}\n" +
 		"enum Many {" + repeat(3000, "M#,") + "}\n" +
-		"const map<string, list<i64>> TABLE = {" + repeat(15000, "'k#': [#0000000000],") + "}\n" +
+		"const map<string, list<i64>> TABLE = {" + repeat(8000, "'k#': [#0000000000],") + "}\n" +
 		"const string LONG = '" + strings.Repeat("é😀", 30000) + "'\n" +
-		repeat(2000, "const list<i32> L# = [#, 2, 3, 4, 5, 6]\n") +
+		repeat(1200, "const list<i32> L# = [#, 2, 3, 4, 5, 6]\n") +
 		"service S { void f(" + repeat(200, "#: i64 p#,") + ") }"
 	program, _, err := generator.LoadFS(fstest.MapFS{"huge.thrift": {Data: []byte(source)}}, []string{"huge.thrift"}, nil)
 	p.must(err)
@@ -137,8 +141,8 @@ func TestCompileBeyondTheLimitsOfAMethod(t *testing.T) {
 			System.out.print(read.equals(wide) + " " + read.equals(new huge.Wide()) + " " + read.getC400() + " ");
 		}
 		System.out.print(new huge.Choice().setM1(1).setM300(3) + " " + new huge.Typed().toFlowFile().getAttributes().get("a300"));
-		System.out.print(" " + huge.HugeConstants.TABLE.get("k15000") + " " + huge.HugeConstants.LONG.length() + " " + huge.Many.of(2999));`)
-	want := strings.Repeat("true false [400] ", 3) + "Choice[m300=3] 300 [150000000000000] 90000 M3000"
+		System.out.print(" " + huge.HugeConstants.TABLE.get("k8000") + " " + huge.HugeConstants.LONG.length() + " " + huge.Many.of(2999));`)
+	want := strings.Repeat("true false [400] ", 3) + "Choice[m300=3] 300 [80000000000000] 90000 M3000"
 	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

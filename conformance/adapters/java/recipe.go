@@ -2,8 +2,8 @@
 package java
 
 import (
+	"cmp"
 	"embed"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -15,18 +15,17 @@ import (
 	"github.com/ffgen/ffgen/generator/java"
 )
 
-//go:embed *.java
+//go:embed *.java pom.xml
 var source embed.FS
 
-// Recipe builds the adapter with javac alone.
+// jarsVariable names a class path with the libraries that V1 needs. Without it, Maven fetches them.
+const jarsVariable = "FFGEN_JAVA_CLASSPATH"
+
+// Recipe builds the adapter with javac.
 var Recipe = adapters.Recipe{
 	Name:  "java",
 	Files: files,
-	Build: func() ([]adapters.Command, error) {
-		javac, err := command("FFGEN_JAVAC", "javac",
-			"-J-XX:TieredStopAtLevel=1", "--release", "17", "-proc:none", "-Xlint:all,-path", "-Werror", "-d", "classes", "@sources")
-		return []adapters.Command{javac}, err
-	},
+	Build: build,
 	Start: func() (adapters.Command, error) {
 		return command("FFGEN_JAVA", "java", "-XX:+UseSerialGC",
 			// A German locale shows up any number that is formatted for people.
@@ -37,15 +36,23 @@ var Recipe = adapters.Recipe{
 	},
 }
 
+func build() ([]adapters.Command, error) {
+	javac, err := command("FFGEN_JAVAC", "javac",
+		"-J-XX:TieredStopAtLevel=1", "--release", "17", "-proc:none", "-Xlint:all,-path", "-Werror", "-d", "classes", "@sources")
+	if err != nil || os.Getenv(jarsVariable) != "" {
+		return []adapters.Command{javac}, err
+	}
+	maven, err := adapters.Tool("FFGEN_MVN", "mvn")
+	fetch := adapters.Command{Args: []string{maven, "-B", "-q", "-f", "adapter/pom.xml", "dependency:copy-dependencies", "-DoutputDirectory=../jars"}}
+	return []adapters.Command{fetch, javac}, err
+}
+
 func command(variable, program string, args ...string) (adapters.Command, error) {
 	tool, err := adapters.Tool(variable, program)
 	if err != nil {
 		return adapters.Command{}, err
 	}
-	jars := os.Getenv("FFGEN_JAVA_CLASSPATH")
-	if jars == "" {
-		return adapters.Command{}, errors.New("V1 needs commons-compress: set FFGEN_JAVA_CLASSPATH to its jars, as `make conformance` does")
-	}
+	jars := cmp.Or(os.Getenv(jarsVariable), "jars/*")
 	return adapters.Command{Args: append([]string{tool, "-cp", "classes" + string(os.PathListSeparator) + jars}, args...)}, nil
 }
 

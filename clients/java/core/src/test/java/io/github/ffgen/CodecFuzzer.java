@@ -20,6 +20,7 @@ public final class CodecFuzzer {
         }
         int codec = (data[0] & 0xff) % CODECS;
         byte[] input = Arrays.copyOfRange(data, 1, data.length);
+        JsonDocument.parse(Bytes.wrap(input)); // It must not throw, whatever it is given.
         if (codec < Protocol.values().length) {
             checkThrift(Protocol.values()[codec], input);
         } else {
