@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -141,9 +142,9 @@ func (p *Property) parse(text string) (any, error) {
 	case Size:
 		return ParseSize(text)
 	case Expression:
-		return withoutParameters(el.Compile(text, el.Options{}))
+		return checked(el.Compile(text, el.Options{}))
 	case Condition:
-		return withoutParameters(el.CompileCondition(text, el.Options{}))
+		return checked(el.CompileCondition(text, el.Options{}))
 	case Text:
 		if strings.Contains(text, "${") {
 			return nil, errors.New("it takes no expression; write the value itself")
@@ -152,10 +153,15 @@ func (p *Property) parse(text string) (any, error) {
 	return nil, nil
 }
 
-func withoutParameters(e *el.Expression, err error) (*el.Expression, error) {
+// unclosed finds what NiFi would take for plain text, and is a slip all but always.
+var unclosed = regexp.MustCompile(`(^|[^$])\$\{[^}]*$`)
+
+func checked(e *el.Expression, err error) (*el.Expression, error) {
 	if mistake, ok := errors.AsType[*el.CompileError](err); ok {
 		_, column := mistake.Position()
 		return nil, fmt.Errorf("at character %d: %s", column, mistake.Message)
+	} else if err == nil && unclosed.MatchString(e.String()) {
+		return nil, errors.New("a ${ has no closing }")
 	} else if err == nil && len(e.Parameters()) > 0 {
 		return nil, fmt.Errorf("flows have no parameters; write the value of #{%s} itself", e.Parameters()[0])
 	}

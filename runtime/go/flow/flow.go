@@ -41,6 +41,10 @@ type Flow struct {
 	sweepers sync.WaitGroup
 	changed  signal
 	commits  atomic.Int64
+
+	// sending is held for reading by each Send, so that none slips in behind a drain.
+	sending sync.RWMutex
+	closed  bool
 }
 
 // ErrStopped is returned by a flow that has been stopped.
@@ -76,7 +80,8 @@ func Run(ctx context.Context, definition *Definition, options Options) error {
 	return f.Run(ctx)
 }
 
-// Run starts the flow, and drains it when ctx ends. What the drain cannot finish stays in the store, and is logged.
+// Run starts the flow, and drains it when ctx ends. What the drain cannot finish stays in the store,
+// and is an error only if that is in memory.
 func (f *Flow) Run(ctx context.Context) error {
 	if err := f.Start(); err != nil {
 		return err
@@ -85,7 +90,7 @@ func (f *Flow) Run(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.Background(), f.drainTimeout)
 	defer cancel()
 	err := f.Drain(ctx)
-	if _, inMemory := f.store.(*store.Memory); !inMemory && err != nil && f.Err() == nil && errors.Is(err, ErrUnfinished) {
+	if _, inMemory := f.store.(*store.Memory); !inMemory && errors.Is(err, ErrUnfinished) {
 		f.log.Info("stopped; the next run takes over", "reason", err)
 		return nil
 	}
@@ -118,8 +123,8 @@ func (f *Flow) Start() error {
 
 // Stop ends the flow for good, once the work in hand has been committed or rolled back. Queued FlowFiles stay in the store.
 func (f *Flow) Stop(ctx context.Context) error {
-	sources, others := f.bySource()
-	err := errors.Join(stopAll(ctx, sources), stopAll(ctx, others))
+	_, others := f.bySource()
+	err := errors.Join(f.stopSources(ctx), stopAll(ctx, others))
 	f.abort(ErrStopped)
 	f.sweepers.Wait()
 	return errors.Join(f.Err(), err)
@@ -127,9 +132,16 @@ func (f *Flow) Stop(ctx context.Context) error {
 
 // Drain stops the sources, waits as [Flow.Wait] does, and then stops the flow.
 func (f *Flow) Drain(ctx context.Context) error {
-	sources, _ := f.bySource()
-	stopErr, waitErr := stopAll(ctx, sources), f.Wait(ctx)
+	stopErr, waitErr := f.stopSources(ctx), f.Wait(ctx)
 	return cmp.Or(f.Stop(ctx), stopErr, waitErr)
+}
+
+func (f *Flow) stopSources(ctx context.Context) error {
+	f.sending.Lock()
+	f.closed = true
+	f.sending.Unlock()
+	sources, _ := f.bySource()
+	return stopAll(ctx, sources)
 }
 
 // Done is closed when the flow has been stopped, or its store has failed.

@@ -59,6 +59,11 @@ func (f *Flow) Send(ctx context.Context, inlet string, files ...*flowfile.FlowFi
 			return ctx.Err()
 		}
 	}
+	f.sending.RLock()
+	defer f.sending.RUnlock()
+	if f.closed {
+		return ErrStopped
+	}
 	s := host.NewSession()
 	for i := range files {
 		file := s.Create()

@@ -63,8 +63,8 @@ func TestAnyFaultRestoresTheInput(t *testing.T) {
 		"broken":                  func(*flow.Session, *flow.FlowFile) error { return errors.New("broken") },
 		"panic: oops":             func(*flow.Session, *flow.FlowFile) error { panic("oops") },
 		"neither transferred nor": func(s *flow.Session, f *flow.FlowFile) error { s.Create(f); return nil },
-		`no relationship "sucess"`: func(s *flow.Session, f *flow.FlowFile) error {
-			s.Transfer(f, "sucess")
+		`no relationship "suxess"`: func(s *flow.Session, f *flow.FlowFile) error {
+			s.Transfer(f, "suxess")
 			return nil
 		},
 		"being read or written": func(s *flow.Session, f *flow.FlowFile) error {

@@ -84,7 +84,7 @@ func (s *Store) open() (err error) {
 		FormatMajorVersion: pebble.FormatTableFormatV6,
 		MemTableSize:       uint64(s.space.memTable),
 		// Pebble counts its memory tables against the cache.
-		CacheSize: 3*s.space.memTable + 8<<20,
+		CacheSize: 3*s.space.memTable + 12<<20,
 		// Most data is deleted soon after it is written, so the later a compaction comes, the less it copies.
 		L0CompactionThreshold: 8, L0StopWritesThreshold: 32,
 	}

@@ -32,7 +32,7 @@ func measure(d directory) space {
 	if usage, err := d.fs.GetDiskUsage(d.path); err == nil && usage.TotalBytes > 0 {
 		total = int64(usage.TotalBytes)
 	}
-	memTable := min(max(total/128, 256<<10), 16<<20)
+	memTable := min(max(total/128, 256<<10), 8<<20)
 	return space{
 		directory: d, memTable: memTable, reserve: 16 * memTable, provenance: min(total/16, 256<<20),
 		garbage: new(atomic.Int64), wake: make(chan struct{}, 1),

@@ -160,7 +160,7 @@ func (p *spool) sync(used map[uint64]int64) error {
 			return err
 		}
 	}
-	return p.store.directory.sync(p.store.join(contentDir))
+	return p.store.sync(p.store.join(contentDir))
 }
 
 func (p *spool) handOver(used map[uint64]int64) {

@@ -121,9 +121,10 @@ func into[T any](r *reader, target *T, parse func(string) (T, error)) func(*valu
 func names[S ~string](r *reader, target *[]S) func(*value) {
 	return func(v *value) {
 		items := v.items
-		if v.shape == scalar {
+		switch v.shape {
+		case scalar:
 			items = []*value{v}
-		} else if v.shape == mapping {
+		case mapping:
 			r.add(v.Position, "this must be a list, as in [a, b]")
 		}
 		for _, item := range items {

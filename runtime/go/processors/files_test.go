@@ -1,0 +1,119 @@
+package processors_test
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/ffgen/ffgen/runtime/go/flow"
+	"github.com/ffgen/ffgen/runtime/go/flow/flowtest"
+	"github.com/ffgen/ffgen/runtime/go/flow/store"
+	"github.com/ffgen/ffgen/runtime/go/processors"
+)
+
+// tree returns the regular files below a directory.
+func tree(t *testing.T, root string) attrs {
+	t.Helper()
+	files := attrs{}
+	must(t, fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			var content []byte
+			content, err = os.ReadFile(filepath.Join(root, name))
+			files[name] = string(content)
+		}
+		return err
+	}))
+	return files
+}
+
+func TestGetFile(t *testing.T) {
+	in := t.TempDir()
+	left := attrs{".hidden.txt": "h", ".git/c.txt": "c", "other.log": "o", "huge.txt": "too large"}
+	for name, content := range left {
+		write(t, filepath.Join(in, name), content)
+	}
+	write(t, filepath.Join(in, "é 1.txt"), "one")
+	write(t, filepath.Join(in, "sub", "2.txt"), "")
+	must(t, os.Symlink(write(t, filepath.Join(t.TempDir(), "outside"), "o"), filepath.Join(in, "link.txt")))
+	r := flowtest.New(t, processors.GetFile, props{"Input Directory": in, "File Filter": `.*\.txt`, "Maximum File Size": "5 B", "Settle Time": "0 sec"})
+	must(t, r.RunOnce())
+	files := r.Expect(flow.Success, 2)
+	same(t, []string{"2.txt", "é 1.txt"}, values(files, "filename"))
+	same(t, []string{"sub/", "/"}, values(files, "path"))
+	same(t, []string{filepath.Join(in, "sub") + "/", in + "/"}, values(files, "absolute.path"))
+	same(t, "one", string(files[1].Content))
+	same(t, left, tree(t, in))
+
+	contains(t, flowtest.New(t, processors.GetFile, props{"Input Directory": in + "/missing"}).RunOnce().Error(), "Input Directory")
+}
+
+func TestGetFileWaitsForAFileToSettle(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "growing")
+	synctest.Test(t, func(t *testing.T) {
+		r := flowtest.New(t, processors.GetFile, props{"Input Directory": filepath.Dir(path)})
+		r.Start()
+		for content := "x"; len(content) <= 10; content += "x" {
+			synctest.Wait()
+			// A copy that keeps its source's old time must not pass for settled.
+			must(t, os.Chtimes(write(t, path, content), time.Unix(1, 0), time.Unix(1, 0)))
+			time.Sleep(1900 * time.Millisecond)
+			r.Expect(flow.Success, 0)
+		}
+		time.Sleep(time.Minute)
+		same(t, "xxxxxxxxxx", string(r.Expect(flow.Success, 1)[0].Content))
+	})
+}
+
+type refusingStore struct{ store.Memory }
+
+func (*refusingStore) Commit(*store.Commit) error { return store.ErrFull }
+
+func TestGetFileDeletesNothingThatIsNotStored(t *testing.T) {
+	in := filepath.Dir(write(t, filepath.Join(t.TempDir(), "a"), "kept"))
+	var d flow.Definition
+	d.Add("get", processors.GetFile, props{"Input Directory": in, "Settle Time": "0 sec"}, flow.Success)
+	f, err := flow.New(&d, flow.Options{Store: &refusingStore{}})
+	must(t, err)
+	same(t, true, errors.Is(f.RunOnce(t.Context(), "get"), store.ErrFull))
+	same(t, attrs{"a": "kept"}, tree(t, in))
+}
+
+func TestPutFileConflicts(t *testing.T) {
+	for strategy, want := range map[string]struct{ route, content string }{
+		"replace": {flow.Success, "new"}, "ignore": {flow.Success, "old"}, "fail": {flow.Failure, "old"},
+	} {
+		out := t.TempDir()
+		write(t, filepath.Join(out, "a.txt"), "old")
+		r := flowtest.New(t, processors.PutFile, props{"Directory": out, "Conflict Resolution Strategy": strategy})
+		r.Enqueue("new", "filename", "a.txt")
+		write(t, filepath.Join(out, "."+r.Input()[0].Attributes.Value("uuid")+".partial"), "left by a crash")
+		r.Run()
+		same(t, want.route == flow.Success, r.Expect(want.route, 1)[0].PenalizedUntil.IsZero())
+		same(t, attrs{"a.txt": want.content}, tree(t, out))
+	}
+}
+
+func TestPutFileStaysInItsDirectory(t *testing.T) {
+	top := t.TempDir()
+	t.Chdir(filepath.Dir(write(t, filepath.Join(top, "work", "flow.yaml"), "")))
+	must(t, os.Mkdir("out", 0o777))
+	must(t, os.Symlink(top, "out/link"))
+	for _, c := range [][3]string{
+		{"out/${site}", "..", "f"}, {"out/${site}", "a/../../..", "f"}, {"out/x-${site}", "/../y", "f"}, {"out/${site}", "link", "f"},
+		{"out/${site}", "link/new", "f"}, {"${site}", top, "f"}, {"${site}", "", "f"}, {"out/.${site}", ".", "f"}, {"out/${site}", "a\x00", "f"},
+		{"out", "", "../f"}, {"out", "", top + "/f"}, {"out", "", "link/f"}, {"out", "", ".."}, {"out", "", ""},
+	} {
+		failed(t, once(t, processors.PutFile, props{"Directory": c[0]}, "x", "site", c[1], "filename", c[2]), "x", "")
+	}
+	same(t, attrs{"work/flow.yaml": ""}, tree(t, top))
+
+	once(t, processors.PutFile, props{"Directory": "../out/${site}", "Permissions": "rw-r-----"}, "x", "site", "/a/b/", "filename", "é.txt").Expect(flow.Success, 1)
+	info, err := os.Stat(filepath.Join(top, "out/a/b/é.txt"))
+	must(t, err)
+	same(t, 0o640, info.Mode())
+	failed(t, once(t, processors.PutFile, props{"Directory": "missing", "Create Missing Directories": "false"}, "x"), "x", "missing")
+}
