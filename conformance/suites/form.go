@@ -62,14 +62,17 @@ func (f form) readRequest(data []byte) []string {
 // checkRead has the adapter read data, and judges what it found.
 func (f form) checkRead(s *conformance.Session, data []byte, want *model.Value) error {
 	got, err := s.Result(f.readRequest(data)...)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case f.readOp == "transcode":
-		return checkBinaryWord(s, strings.Join(got, " "), want)
-	default:
-		return sameWords(s, got, valueWords(want, f.isPackage()))
 	}
+	return f.checkFound(s, got, want)
+}
+
+func (f form) checkFound(s *conformance.Session, got []string, want *model.Value) error {
+	if f.readOp == "transcode" {
+		return checkBinaryWord(s, strings.Join(got, " "), want)
+	}
+	return sameWords(s, got, valueWords(want, f.isPackage()))
 }
 
 // write has the adapter write a value, and judges the bytes where that needs no recorded ones.

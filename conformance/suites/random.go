@@ -89,8 +89,14 @@ func (f form) readFromEveryone(s *conformance.Session, v *model.Value) error {
 		if err != nil && (writer.Name != s.Name || !f.isPackage() || errors.Is(err, conformance.ErrSkip)) {
 			continue // the writer's own cases report that
 		}
+		var found []string
 		if err == nil {
-			err = f.checkRead(s, data, v)
+			found, err = s.Result(f.readRequest(data)...)
+		}
+		if err == nil && writer.Role == conformance.Reference {
+			err = f.checkFound(writer, found, v) // the order of the attributes is lost already
+		} else if err == nil {
+			err = f.checkFound(s, found, v)
 		}
 		if err != nil {
 			return fmt.Errorf("written by %s: %w", writer.Name, err)
