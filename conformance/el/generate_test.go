@@ -38,17 +38,18 @@ var pools = map[string]string{
 	"method":    "'abs'¦'ceil'¦'floor'¦'rint'¦'round'¦'sqrt'¦'signum'¦'max'¦'min'¦'floorMod'¦'floorDiv'¦'ceilDiv'¦'addExact'¦'multiplyExact'¦'multiplyHigh'¦'negateExact'¦'scalb'¦'ulp'¦'toRadians'¦'toDegrees'¦'nextUp'¦'getExponent'¦'IEEEremainder'¦'toIntExact'",
 	"mappings":  "'.*csv:table, \\d+:number'¦'(:bad,.*:any'¦'a'¦' :x,.*: ,'¦'.*:a:b'",
 
-	"regex":   "'‹flags›‹terms›'¦'‹flags›‹terms›'¦'‹terms›|‹terms›'",
-	"flags":   "¦¦¦¦(?i)¦(?m)¦(?s)¦(?iu)¦(?x)¦(?U)¦(?dm)",
-	"terms":   "‹term›¦‹term›¦‹term›‹term›¦‹term›‹term›‹term›",
-	"term":    "‹atom›‹repeat›¦‹atom›‹repeat›¦‹atom›‹repeat›¦‹anchor›¦‹group›",
-	"repeat":  "¦¦¦¦*¦+¦+¦?¦*?¦+?¦*+¦++¦{2}¦{1,3}¦{2,}?",
-	"anchor":  `^¦$¦\b¦\B¦\A¦\z¦\Z¦\G¦(?=‹atom›)¦(?!‹atom›)¦(?<=‹atom›)¦(?<!‹atom›)`,
-	"group":   `(‹terms›)¦(‹atom›)‹repeat›¦(?:‹atom›|‹terms›)¦(?<word>‹terms›)¦(?>‹terms›)¦(‹atom›)\1¦(?i:‹terms›)`,
-	"atom":    `.¦.¦a¦e¦s¦S¦o¦ä¦σ¦ ¦,¦0¦-¦]¦}¦\.¦\x41¦\u00df¦\x{65e5}¦\0141¦\cJ¦\Q.\E¦‹class›¦‹class›¦‹class›¦‹class›¦[‹members›]¦[‹members›]¦[^‹members›]¦[‹members›&&[^‹members›]]`,
-	"class":   `\d¦\D¦\w¦\W¦\s¦\S¦\h¦\v¦\p{L}¦\pL¦\P{Lu}¦\p{Alpha}¦\p{Upper}¦\p{Punct}¦\p{IsGreek}¦\p{IsAlphabetic}¦\p{InBasicLatin}¦\p{javaLowerCase}¦\P{ASCII}`,
-	"members": `‹member›¦‹member›‹member›¦‹member›‹member›-`,
-	"member":  `a-f¦A-Z¦0-9¦e¦.¦$¦_¦ä-ü¦\]¦\-¦\n¦[s-u]¦‹class›`,
+	"regex":    "'‹flags›‹terms›'¦'‹flags›‹terms›'¦'‹terms›|‹terms›'¦'‹wildcard›‹wildcard›‹wildcard›'",
+	"wildcard": `.*¦.*¦.*¦sales¦s¦\.¦\.csv¦0¦`,
+	"flags":    "¦¦¦¦(?i)¦(?m)¦(?s)¦(?iu)¦(?x)¦(?U)¦(?dm)",
+	"terms":    "‹term›¦‹term›¦‹term›‹term›¦‹term›‹term›‹term›",
+	"term":     "‹atom›‹repeat›¦‹atom›‹repeat›¦‹atom›‹repeat›¦‹anchor›¦‹group›",
+	"repeat":   "¦¦¦¦*¦+¦+¦?¦*?¦+?¦*+¦++¦{2}¦{1,3}¦{2,}?",
+	"anchor":   `^¦$¦\b¦\B¦\A¦\z¦\Z¦\G¦(?=‹atom›)¦(?!‹atom›)¦(?<=‹atom›)¦(?<!‹atom›)`,
+	"group":    `(‹terms›)¦(‹atom›)‹repeat›¦(?:‹atom›|‹terms›)¦(?<word>‹terms›)¦(?>‹terms›)¦(‹atom›)\1¦(?i:‹terms›)`,
+	"atom":     `.¦.¦a¦e¦s¦S¦o¦ä¦σ¦ ¦,¦0¦-¦]¦}¦\.¦\x41¦\u00df¦\x{65e5}¦\0141¦\cJ¦\Q.\E¦‹class›¦‹class›¦‹class›¦‹class›¦[‹members›]¦[‹members›]¦[^‹members›]¦[‹members›&&[^‹members›]]`,
+	"class":    `\d¦\D¦\w¦\W¦\s¦\S¦\h¦\v¦\p{L}¦\pL¦\P{Lu}¦\p{Alpha}¦\p{Upper}¦\p{Punct}¦\p{IsGreek}¦\p{IsAlphabetic}¦\p{InBasicLatin}¦\p{javaLowerCase}¦\P{ASCII}`,
+	"members":  `‹member›¦‹member›‹member›¦‹member›‹member›-`,
+	"member":   `a-f¦A-Z¦0-9¦e¦.¦$¦_¦ä-ü¦\]¦\-¦\n¦[s-u]¦‹class›`,
 
 	"replacement": `''¦'x'¦'[$0]'¦'$1'¦'$11'¦'$2$1'¦'\$'¦'\\\\'¦'$'¦'é'¦'$${word}'`,
 
@@ -142,7 +143,11 @@ func (g generator) function() el.Function { return chainable[g.IntN(len(chainabl
 
 func (g generator) chain() string {
 	first := g.function()
-	text := g.subjectFor(first) + g.call(first)
+	text := g.subjectFor(first)
+	if first.Result == el.Boolean {
+		text += []string{":toUpper()", ":toLower()", "", ""}[g.IntN(4)]
+	}
+	text += g.call(first)
 	for range g.IntN(3) {
 		text += g.call(g.function())
 	}

@@ -26,6 +26,8 @@ type node struct {
 	attribute string
 	// asNumber, if set, gives the node's value as a Number without going through text.
 	asNumber evaluator
+	// caseChange is set for toUpper and toLower.
+	caseChange *caseChange
 	// source is the multi-value function at the head of a chain that is still being read.
 	source *multiValue
 	// A reduced node ends in join or count. A joined one is a whole chain of several values that ends in join.
@@ -131,6 +133,10 @@ func (c *compiler) attribute(name node, offset int) node {
 	if s.isPlain(fixed) {
 		result.attribute = fixed
 		result.eval = func(in scope) value { return textOrNull(in.attributes.Get(fixed)) }
+		result.asNumber = func(in scope) value {
+			text, _ := in.attributes.Get(fixed)
+			return parseNumber(text)
+		}
 		return result
 	}
 	result.asNumber = func(in scope) value {
@@ -171,19 +177,27 @@ func (c *compiler) concatenate(parts []node) node {
 		return parts[0]
 	}
 	s := c.settings
-	evaluators := evaluatorsOf(parts)
+	evaluators, fixed := evaluatorsOf(parts), make([]string, len(parts))
+	for i, part := range parts {
+		if part.constant {
+			fixed[i] = s.print(part.value())
+		}
+	}
 	var prefix strings.Builder
 	for i := 0; i < len(parts) && parts[i].constant && prefix.Len() <= s.ResultBytes; i++ {
-		prefix.WriteString(s.print(parts[i].value()))
+		prefix.WriteString(fixed[i])
 	}
 	return c.fold(node{typ: String, mixed: true, prefix: prefix.String(), eval: func(in scope) value {
-		texts, size := make([]string, 0, 8), 0
-		for _, eval := range evaluators {
-			text := s.print(eval(in))
-			texts, size = append(texts, text), size+len(text)
-			s.allow(size)
+		out := make([]byte, 0, 128)
+		for i, eval := range evaluators {
+			text := fixed[i]
+			if text == "" {
+				text = s.print(eval(in))
+			}
+			s.allow(len(out) + len(text))
+			out = append(out, text...)
 		}
-		return textValue(strings.Join(texts, ""))
+		return textValue(string(out))
 	}}, parts...)
 }
 

@@ -31,6 +31,13 @@ func (s *settings) converter(from, to Type) func(value) value {
 }
 
 func (s *settings) print(v value) string {
+	if v.kind <= String {
+		return v.text
+	}
+	return s.printOther(v)
+}
+
+func (s *settings) printOther(v value) string {
 	switch v.kind {
 	case Boolean:
 		return strconv.FormatBool(v.isTrue())
@@ -38,10 +45,8 @@ func (s *settings) print(v value) string {
 		return strconv.FormatInt(v.bits, 10)
 	case Decimal:
 		return javatext.FormatDouble(v.decimal())
-	case Date, Instant:
-		return s.printTime(v)
 	}
-	return v.text
+	return s.printTime(v)
 }
 
 func readsAs(text, word string) bool { return javatext.EqualFold(javatext.Trim(text), word) }
@@ -58,7 +63,7 @@ func afterNumber(convert func(value) value) func(value) value {
 func toNumber(v value) value {
 	switch v.kind {
 	case String:
-		return parseNumber(javatext.Trim(v.text))
+		return parseNumber(v.text)
 	case Date:
 		return wholeValue(v.bits)
 	case Instant:
@@ -83,6 +88,7 @@ func parseNumber(text string) value {
 	if n, ok := parseDigits(text); ok {
 		return wholeValue(n)
 	}
+	text = javatext.Trim(text)
 	unsigned := trimSign(text)
 	rest := trimDigits(unsigned)
 	switch {

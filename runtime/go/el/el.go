@@ -125,11 +125,7 @@ func (e *Expression) Text(attributes Attributes) (string, error) {
 
 func (e *Expression) text(attributes Attributes) (text string, err error) {
 	defer e.catch(&err)
-	v := e.root.eval(newScope(attributes))
-	if v.kind == String {
-		return v.text, nil
-	}
-	return e.settings.print(v), nil
+	return e.settings.print(e.root.eval(newScope(attributes))), nil
 }
 
 // Bool returns the result of a condition. Null and blank text are false.

@@ -178,6 +178,7 @@ func TestLookupsAndComparisonsAllocateNothing(t *testing.T) {
 	var data el.Attributes = &el.Sized{Listing: sample, Size: 123456}
 	for _, text := range []string{
 		"${filename}", "${filename:equals('x')}", "${size:equals(1500)}", "${size:gt(1.5)}", "${fileSize:lt(${size})}",
+		"${filename:toUpper():endsWith('.CSV')}",
 		"${filename:substringAfterLast('.'):in('csv', 'tsv'):and(${missing:isEmpty()})}",
 	} {
 		e := el.MustCompile(text)

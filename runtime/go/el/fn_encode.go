@@ -60,7 +60,7 @@ type digest func([]byte) []byte
 func digestOf[H hash.Hash](create func() H) digest {
 	return func(data []byte) []byte {
 		h := create()
-		h.Write(data)
+		_, _ = h.Write(data) // A hash never fails.
 		return h.Sum(nil)
 	}
 }

@@ -2,6 +2,7 @@ package el
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/ffgen/ffgen/runtime/go/el/internal/javatext"
 )
@@ -29,16 +30,59 @@ func relation(c *call, test func(a, b value) bool) evaluator {
 	}
 }
 
-func textRelation(test func(subject, other string) bool) func(*call) evaluator {
-	return func(c *call) evaluator {
-		if arg := c.args[0]; arg.constant && !arg.value().isNull() {
-			subject, other := c.subject.eval, arg.value().text
-			return func(in scope) value {
-				v := subject(in)
-				return boolValue(!v.isNull() && test(v.text, other))
+// A textTest is not a func value, so that the text it is given need not be on the heap.
+type textTest uint8
+
+const (
+	isSame textTest = iota
+	isSameInAnyCase
+	hasPrefix
+	hasSuffix
+	hasPart
+)
+
+func (t textTest) holds(subject, other string) bool {
+	switch t {
+	case isSame:
+		return subject == other
+	case hasPrefix:
+		return strings.HasPrefix(subject, other)
+	case hasSuffix:
+		return strings.HasSuffix(subject, other)
+	case hasPart:
+		return strings.Contains(subject, other)
+	}
+	return javatext.EqualFold(subject, other)
+}
+
+func (t textTest) build(c *call) evaluator {
+	arg := c.args[0]
+	if !arg.constant || arg.value().isNull() {
+		return relation(c, func(a, b value) bool { return t.holds(a.text, b.text) })
+	}
+	subject, other := c.subject.eval, arg.value().text
+	if change := c.subject.caseChange; change != nil {
+		// In toLower():endsWith('.csv') and the like, short text changes case on the stack.
+		return func(in scope) value {
+			v := change.original(in)
+			var room [32]byte
+			if len(v.text) <= len(room) {
+				if out, ascii := change.appendASCII(room[:0], v.text); ascii {
+					return boolValue(!v.isNull() && t.holds(string(out), other))
+				}
 			}
+			return boolValue(t.holds(change.apply(v.text), other))
 		}
-		return relation(c, func(a, b value) bool { return test(a.text, b.text) })
+	}
+	if name := c.subject.attribute; name != "" {
+		return func(in scope) value {
+			text, ok := in.attributes.Get(name)
+			return boolValue(ok && t.holds(text, other))
+		}
+	}
+	return func(in scope) value {
+		v := subject(in)
+		return boolValue(!v.isNull() && t.holds(v.text, other))
 	}
 }
 
@@ -55,7 +99,7 @@ func equals(c *call) evaluator {
 		c.args[0] = constant(String, textValue(s.print(normalize(arg.value()))))
 	}
 	if c.subject.typ == String && c.args[0].typ == String {
-		return textRelation(func(a, b string) bool { return a == b })(c)
+		return isSame.build(c)
 	}
 	return relation(c, func(a, b value) bool {
 		if a, b = normalize(a), normalize(b); b.kind == String {

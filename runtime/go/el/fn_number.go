@@ -16,6 +16,16 @@ func holds[T int64 | float64](o order, a, b T) bool {
 
 func compare(o order) func(*call) evaluator {
 	return func(c *call) evaluator {
+		if arg := c.args[0]; arg.constant && arg.value().kind == Whole {
+			subject, b := c.subject.eval, arg.value()
+			return func(in scope) value {
+				a := subject(in)
+				if a.kind == Whole {
+					return boolValue(holds(o, a.bits, b.bits))
+				}
+				return boolValue(!a.isNull() && holds(o, a.decimal(), b.decimal()))
+			}
+		}
 		return relation(c, func(a, b value) bool {
 			if a.kind == Whole && b.kind == Whole {
 				return holds(o, a.bits, b.bits)

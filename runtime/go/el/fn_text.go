@@ -33,21 +33,39 @@ func mapText(ifNull value, change func(string) string) func(*call) evaluator {
 // converted builds a function whose whole job is the conversion of its subject.
 func converted(c *call) evaluator { return c.subject.eval }
 
-func toUpper(text string) string { return changeCase(text, 'a', cases.Upper) }
-func toLower(text string) string { return changeCase(text, 'A', cases.Lower) }
+// A caseChange flips the 26 ASCII letters from first on, and leaves other scripts to the full Unicode mapping.
+type caseChange struct {
+	first    byte
+	full     func(language.Tag, ...cases.Option) cases.Caser
+	original evaluator
+}
 
-// changeCase flips the 26 ASCII letters from first on, and leaves other scripts to the full Unicode mapping.
-func changeCase(text string, first byte, full func(language.Tag, ...cases.Option) cases.Caser) string {
-	out := append(make([]byte, 0, 64), text...)
-	changed := false
-	for i, c := range out {
-		if c-first < 26 {
-			out[i], changed = c^0x20, true
-		} else if c >= utf8.RuneSelf {
-			return full(language.Und).String(text)
-		}
+func changeCase(first byte, full func(language.Tag, ...cases.Option) cases.Caser) func(*call) evaluator {
+	return func(c *call) evaluator {
+		c.result.caseChange = &caseChange{first, full, c.subject.eval}
+		return mapText(null, c.result.caseChange.apply)(c)
 	}
-	if !changed {
+}
+
+func (c *caseChange) appendASCII(out []byte, text string) (_ []byte, ascii bool) {
+	out = append(out, text...)
+	var all byte
+	first := c.first
+	for i, b := range out {
+		if all |= b; b-first < 26 {
+			b ^= 0x20
+		}
+		out[i] = b
+	}
+	return out, all < utf8.RuneSelf
+}
+
+func (c *caseChange) apply(text string) string {
+	out, ascii := c.appendASCII(make([]byte, 0, 64), text)
+	switch {
+	case !ascii:
+		return c.full(language.Und).String(text)
+	case string(out) == text:
 		return text
 	}
 	return string(out)
@@ -86,16 +104,23 @@ const (
 // cutAt builds substringBefore and its three relatives. Only the two that search backwards mind a null argument.
 func cutAt(keep side, which occurrence) func(*call) evaluator {
 	return func(c *call) evaluator {
-		subject, mark, search := c.subject.eval, c.args[0].eval, strings.Index
+		subject, argument, search := c.subject.eval, c.args[0].eval, strings.Index
 		if which == lastMark {
-			mark, search = c.required(0), strings.LastIndex
+			argument, search = c.required(0), strings.LastIndex
+		}
+		fixed := ""
+		if c.args[0].constant {
+			fixed = c.args[0].value().text
 		}
 		return func(in scope) value {
 			v := subject(in)
 			if v.isNull() {
 				return emptyText
 			}
-			mark := mark(in).text
+			mark := fixed
+			if mark == "" {
+				mark = argument(in).text
+			}
 			switch at := search(v.text, mark); {
 			case at < 0 || mark == "":
 				return v

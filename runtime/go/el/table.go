@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
+	"golang.org/x/text/cases"
 
 	"github.com/ffgen/ffgen/runtime/go/el/internal/javatext"
 	"github.com/ffgen/ffgen/runtime/go/el/javaregex"
@@ -30,7 +31,7 @@ func table() []group {
 				doc: "Whether the subject is null or only white space.", example: "${literal(' '):isEmpty()}"},
 			{name: "equals", on: Any, takes: params{{"other", Any}}, gives: Boolean, build: equals,
 				doc: "Compares as text, so 1 and 1.0 differ. Null equals nothing.", example: "${size:equals(1500)}"},
-			{name: "equalsIgnoreCase", on: String, takes: text, gives: Boolean, build: textRelation(javatext.EqualFold),
+			{name: "equalsIgnoreCase", on: String, takes: text, gives: Boolean, build: isSameInAnyCase.build,
 				doc: "Compares text whatever its case.", example: "${filename:equalsIgnoreCase('SALES.2024.CSV')}"},
 			{name: "gt", on: Number, takes: number, gives: Boolean, build: compare(order{greater: true}),
 				doc: "Greater than. Like the next three, false if either side is no number.", example: "${size:gt(1024)}"},
@@ -52,11 +53,11 @@ func table() []group {
 				doc: "Chooses an argument. Null chooses the second.", example: "${size:gt(1024):ifElse('large', 'small')}"},
 		}},
 		{"Searching", []function{
-			{name: "startsWith", on: String, takes: search, gives: Boolean, build: textRelation(strings.HasPrefix),
+			{name: "startsWith", on: String, takes: search, gives: Boolean, build: hasPrefix.build,
 				doc: "Whether the subject begins with the text.", example: "${filename:startsWith('sales')}"},
-			{name: "endsWith", on: String, takes: search, gives: Boolean, build: textRelation(strings.HasSuffix),
+			{name: "endsWith", on: String, takes: search, gives: Boolean, build: hasSuffix.build,
 				doc: "Whether the subject ends with the text.", example: "${filename:endsWith('.csv')}"},
-			{name: "contains", on: String, takes: search, gives: Boolean, build: textRelation(strings.Contains),
+			{name: "contains", on: String, takes: search, gives: Boolean, build: hasPart.build,
 				doc: "Whether the text occurs in the subject.", example: "${filename:contains('2025')}"},
 			{name: "find", on: String, takes: regex, gives: Boolean, build: regexTest((*javaregex.Regexp).Find),
 				doc: "Whether a regular expression matches a part of the subject.", example: `${filename:find('\d{4}')}`},
@@ -68,9 +69,9 @@ func table() []group {
 				doc: "Where the text last occurs, or -1.", example: "${filename:lastIndexOf('.')}"},
 		}},
 		{"Text", []function{
-			{name: "toUpper", on: String, gives: String, build: mapText(null, toUpper),
+			{name: "toUpper", on: String, gives: String, build: changeCase('a', cases.Upper),
 				doc: "Upper case, by Unicode's full mapping.", example: "${literal('straße'):toUpper()}"},
-			{name: "toLower", on: String, gives: String, build: mapText(null, toLower),
+			{name: "toLower", on: String, gives: String, build: changeCase('A', cases.Lower),
 				doc: "Lower case.", example: "${literal('ÉTÉ'):toLower()}"},
 			{name: "trim", on: String, gives: String, build: mapText(null, javatext.Trim),
 				doc: "Removes spaces and control characters from both ends.", example: "${literal(' a b '):trim()}"},

@@ -57,6 +57,8 @@ type Regexp struct {
 	names    map[string]int
 	anywhere func() (*regexp2.Regexp, error)
 	whole    func() (*regexp2.Regexp, error)
+	// pieces is set for a pattern that is only text and .*.
+	pieces []string
 }
 
 // Compile checks and translates a pattern.
@@ -76,7 +78,12 @@ func Compile(pattern string, options Options) (*Regexp, error) {
 			return re, err
 		})
 	}
-	return &Regexp{pattern, options, t.groups, t.names, engine(t.result), engine(`\A(?:` + t.result + `)\z`)}, nil
+	re := &Regexp{pattern: pattern, options: options, groups: t.groups, names: t.names}
+	re.anywhere, re.whole = engine(t.result), engine(`\A(?:`+t.result+`)\z`)
+	if options.Flags == 0 {
+		re.pieces = wildcardPieces(pattern)
+	}
+	return re, nil
 }
 
 // String returns the pattern.
@@ -89,7 +96,12 @@ func (re *Regexp) GroupCount() int { return re.groups }
 func (re *Regexp) GroupNames() map[string]int { return maps.Clone(re.names) }
 
 // Matches reports whether the pattern matches all of the text.
-func (re *Regexp) Matches(text string) (bool, error) { return re.test(re.whole, text) }
+func (re *Regexp) Matches(text string) (bool, error) {
+	if re.pieces != nil && isOneASCIILine(text) {
+		return matchesPieces(text, re.pieces), nil
+	}
+	return re.test(re.whole, text)
+}
 
 // Find reports whether the pattern matches a part of the text.
 func (re *Regexp) Find(text string) (bool, error) { return re.test(re.anywhere, text) }

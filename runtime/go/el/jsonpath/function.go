@@ -111,9 +111,10 @@ func appendItems(s *search, subject *Value, args []operand) *Value {
 func pick(name string) function {
 	return func(s *search, subject *Value, args []operand) *Value {
 		index := 0
-		if name == "last" {
+		switch name {
+		case "last":
 			index = -1
-		} else if name == "index" {
+		case "index":
 			index = int(numbers(s.flatten(args))[0])
 		}
 		// Jayway cannot count back as far as the first item.

@@ -230,9 +230,10 @@ func (s *scanner) index(text string) int {
 // delimited consumes text from its opening character to the next that is the same and not escaped.
 func (s *scanner) delimited() string {
 	for i := 1; i < len(s.rest); i++ {
-		if s.rest[i] == '\\' {
+		switch s.rest[i] {
+		case '\\':
 			i++
-		} else if s.rest[i] == s.rest[0] {
+		case s.rest[0]:
 			return s.take(i + 1)[1:i]
 		}
 	}

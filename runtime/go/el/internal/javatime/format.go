@@ -3,7 +3,6 @@ package javatime
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -101,6 +100,8 @@ func (l *Layout) Format(t time.Time, zone *Zone) (string, error) {
 			switch n := m.get(e.field); {
 			case e.min == 2 && uint64(n) < 100:
 				out = append(out, '0'+uint8(n)/10, '0'+uint8(n)%10)
+			case e.min == 1 && uint64(n) < 10:
+				out = append(out, '0'+uint8(n))
 			case e.min == 4 && uint64(n) < 10000:
 				high, low := uint8(uint16(n)/100), uint8(uint16(n)%100)
 				out = append(out, '0'+high/10, '0'+high%10, '0'+low/10, '0'+low%10)
@@ -149,11 +150,13 @@ func (e *element) appendNumber(out []byte, n int64) []byte {
 }
 
 func appendDigits(out []byte, n int64, width int) []byte {
-	digits := strconv.AppendInt(make([]byte, 0, 20), n, 10)
-	for range width - len(digits) {
-		out = append(out, '0')
+	var digits [20]byte
+	first := len(digits)
+	for rest := uint64(n); rest > 0 || len(digits)-first < width; rest /= 10 {
+		first--
+		digits[first] = '0' + byte(rest%10)
 	}
-	return append(out, digits...)
+	return append(out, digits[first:]...)
 }
 
 func appendOffset(out []byte, offset int, style offsetStyle, colons bool) []byte {
