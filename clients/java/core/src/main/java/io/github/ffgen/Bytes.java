@@ -103,7 +103,7 @@ public final class Bytes implements Comparable<Bytes> {
 
     @Override
     public int hashCode() {
-        return ByteBuffer.wrap(array, offset, size).hashCode();
+        return KeyHash.of(array, offset, size);
     }
 
     /** Returns the first bytes in hexadecimal. */

@@ -2,7 +2,7 @@ package io.github.ffgen;
 
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Hashes attribute keys. The seeds differ in each process, so colliding keys cannot be prepared. */
+/** Hashes the keys of tables. The seeds differ in each process, so colliding keys cannot be prepared. */
 final class KeyHash {
     private static final long FIRST = ThreadLocalRandom.current().nextLong();
     private static final long SECOND = ThreadLocalRandom.current().nextLong();
@@ -29,6 +29,10 @@ final class KeyHash {
             head = (bytes[offset] & 0xff) << 16 | (bytes[offset + length / 2] & 0xff) << 8 | bytes[end - 1] & 0xff;
         }
         return (int) ((mix(head ^ FIRST, tail ^ state) + length) * 0x9e3779b97f4a7c15L >>> Integer.SIZE);
+    }
+
+    static long combine(long first, long second) {
+        return mix(first ^ FIRST, second ^ SECOND);
     }
 
     private static long mix(long a, long b) {

@@ -1,12 +1,15 @@
 package io.github.ffgen;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 
 /** What generated code needs to build, check and compare values. */
@@ -43,6 +46,36 @@ public final class Values {
             map.put(keys.get(i), values.get(i));
         }
         return map;
+    }
+
+    /**
+     * Adds a field to a struct's hash code. The JDK's codes collide at will, which would let crafted
+     * structs make the decoding of a set or map quadratic.
+     */
+    public static long hash(long before, Object value) {
+        long hash = 0;
+        if (value instanceof String text) {
+            byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+            hash = KeyHash.of(bytes, 0, bytes.length);
+        } else if (value instanceof Double number) {
+            hash = Double.doubleToLongBits(number + 0.0);
+        } else if (value instanceof Number number) {
+            hash = number.longValue();
+        } else if (value instanceof UUID id) {
+            hash = KeyHash.combine(id.getMostSignificantBits(), id.getLeastSignificantBits());
+        } else if (value instanceof List<?> list) {
+            for (Object element : list) {
+                hash = hash(hash, element);
+            }
+        } else if (value instanceof Set<?> set) {
+            // Both zeros may be members, and then count as one.
+            hash = set.stream().mapToLong(member -> hash(0, member)).distinct().sum();
+        } else if (value instanceof Map<?, ?> map) {
+            hash = map.entrySet().stream().mapToLong(entry -> hash(hash(0, entry.getKey()), entry.getValue())).distinct().sum();
+        } else {
+            hash = Objects.hashCode(value);
+        }
+        return KeyHash.combine(before, hash);
     }
 
     /** Returns a value in which each double's two zeros are one, as {@code Double.equals} needs. */

@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -112,6 +113,16 @@ class CodecTest {
         byte[] input = buffer.toByteArray();
         long bytes = allocatedBy(() -> FlowFile.decode(protocol, input));
         assertTrue(bytes < input.length + 600, bytes + " bytes");
+    }
+
+    @Test
+    void structsWhoseStringsCollideHashApart() {
+        List<String> texts = List.of("");
+        for (int i = 0; i < 10; i++) {
+            texts = texts.stream().flatMap(text -> Stream.of(text + "Aa", text + "BB")).toList();
+        }
+        assertEquals(1, texts.stream().map(String::hashCode).distinct().count());
+        assertTrue(texts.stream().map(text -> new FlowFile(Attributes.of(text, ""), Bytes.EMPTY).hashCode()).distinct().count() > 1000);
     }
 
     /** The expected texts are those of {@code Double.toString} in Java 19 and later. */

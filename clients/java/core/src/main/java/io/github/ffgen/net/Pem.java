@@ -1,8 +1,8 @@
 package io.github.ffgen.net;
 
+import io.github.ffgen.WireWriter;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +12,7 @@ import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.security.spec.InvalidKeySpecException;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -26,6 +27,9 @@ import javax.crypto.spec.PBEKeySpec;
 /** The certificates and key of a PEM file. Java 17 reads neither a file with both, nor any key. */
 final class Pem {
     private static final Pattern BLOCK = Pattern.compile("-----BEGIN ([A-Z0-9 ]+)-----([^-]*)-----END ");
+    private static final int INTEGER = 0x02;
+    private static final int OCTET_STRING = 0x04;
+    private static final int SEQUENCE = 0x30;
 
     private final List<MatchResult> blocks;
 
@@ -72,20 +76,33 @@ final class Pem {
         Cipher cipher = Cipher.getInstance(algorithm);
         SecretKeyFactory secrets = SecretKeyFactory.getInstance(algorithm);
         cipher.init(Cipher.DECRYPT_MODE, secrets.generateSecret(new PBEKeySpec(password)), info.getAlgParameters());
-        return info.getKeySpec(cipher);
+        try {
+            return info.getKeySpec(cipher);
+        } catch (InvalidKeySpecException e) {
+            throw new GeneralSecurityException("keyPassword does not open the key", e);
+        }
     }
 
     /** Makes PKCS #8 of an RSA or EC key in OpenSSL's older form, with the algorithm that opens its public key's DER. */
     private static PKCS8EncodedKeySpec wrap(byte[] key, PublicKey partner) {
         byte[] info = partner.getEncoded();
         int algorithmAt = 2 + (info[1] < 0 ? info[1] & 0x7f : 0);
-        int algorithmSize = 2 + info[algorithmAt + 1];
-        int size = 3 + algorithmSize + 4 + key.length;
-        ByteBuffer der = ByteBuffer.allocate(4 + size);
-        der.putShort((short) 0x3082).putShort((short) size); // SEQUENCE
-        der.put(new byte[] {2, 1, 0}); // version
-        der.put(info, algorithmAt, algorithmSize);
-        der.putShort((short) 0x0482).putShort((short) key.length).put(key); // OCTET STRING
-        return new PKCS8EncodedKeySpec(der.array());
+        WireWriter fields = new WireWriter();
+        writeElement(fields, INTEGER, new byte[] {0});
+        fields.write(info, algorithmAt, 2 + info[algorithmAt + 1]);
+        writeElement(fields, OCTET_STRING, key);
+        WireWriter whole = new WireWriter();
+        writeElement(whole, SEQUENCE, fields.toByteArray());
+        return new PKCS8EncodedKeySpec(whole.toByteArray());
+    }
+
+    private static void writeElement(WireWriter der, int tag, byte[] content) {
+        int lengthBytes = content.length < 0x100 ? 1 : 2;
+        der.write(tag);
+        if (content.length >= 0x80) {
+            der.write(0x80 | lengthBytes);
+        }
+        der.writeLiteral(content.length, lengthBytes);
+        der.write(content);
     }
 }
