@@ -26,7 +26,13 @@ fuzz-java:
 	cd clients/java/core/target && $(dir $(JAVAC))java -cp 'classes:test-classes:dependency/*' com.code_intelligence.jazzer.Jazzer \
 		--target_class=io.github.ffgen.CodecFuzzer -max_total_time=$(FUZZ_SECONDS)
 
+# The adapter's recipe could fetch its own jars, but not where the tests of real servers run, with no network.
+ADAPTER_ENV += FFGEN_JAVA_CLASSPATH='$(TOOLS)/java-v1/*'
+adapter-tools: $(TOOLS)/java-v1/.done
+
+$(TOOLS)/java-v1/.done: conformance/adapters/java/pom.xml
 $(TOOLS)/java-bench/.done: bench/java/pom.xml
+$(TOOLS)/java-v1/.done $(TOOLS)/java-bench/.done:
 	$(JAVA_MAVEN) -f $< $(JAVA_DEPENDENCIES):copy-dependencies -Dmdep.stripVersion -DoutputDirectory=$(@D)
 	touch $@
 

@@ -211,10 +211,10 @@ public final class FlowFile implements ThriftValue {
 
     @Override
     public int hashCode() {
-        int hash = 1;
-        hash = 31 * hash + Objects.hashCode(this.attributes);
-        hash = 31 * hash + Objects.hashCode(this.content);
-        return hash;
+        long hash = 0;
+        hash = Values.hash(hash, this.attributes);
+        hash = Values.hash(hash, this.content);
+        return (int) hash;
     }
 
     private StringJoiner describe(StringJoiner text) {

@@ -240,11 +240,11 @@ public final class FlowFileReply implements ThriftValue {
 
     @Override
     public int hashCode() {
-        int hash = 1;
-        hash = 31 * hash + Objects.hashCode(this.responseCode);
-        hash = 31 * hash + Objects.hashCode(this.id);
-        hash = 31 * hash + Objects.hashCode(this.flowFile);
-        return hash;
+        long hash = 0;
+        hash = Values.hash(hash, this.responseCode);
+        hash = Values.hash(hash, this.id);
+        hash = Values.hash(hash, this.flowFile);
+        return (int) hash;
     }
 
     private StringJoiner describe(StringJoiner text) {

@@ -211,10 +211,10 @@ public final class FlowFileRequest implements ThriftValue {
 
     @Override
     public int hashCode() {
-        int hash = 1;
-        hash = 31 * hash + Objects.hashCode(this.id);
-        hash = 31 * hash + Objects.hashCode(this.flowFile);
-        return hash;
+        long hash = 0;
+        hash = Values.hash(hash, this.id);
+        hash = Values.hash(hash, this.flowFile);
+        return (int) hash;
     }
 
     private StringJoiner describe(StringJoiner text) {

@@ -195,10 +195,10 @@ public final class InvalidOperationException extends Exception implements Thrift
 
     @Override
     public int hashCode() {
-        int hash = 1;
-        hash = 31 * hash + Objects.hashCode(this.code);
-        hash = 31 * hash + Objects.hashCode(this.description);
-        return hash;
+        long hash = 0;
+        hash = Values.hash(hash, this.code);
+        hash = Values.hash(hash, this.description);
+        return (int) hash;
     }
 
     private StringJoiner describe(StringJoiner text) {

@@ -184,9 +184,9 @@ public final class RecordSet implements ThriftValue {
 
     @Override
     public int hashCode() {
-        int hash = 1;
-        hash = 31 * hash + Objects.hashCode(this.flowFiles);
-        return hash;
+        long hash = 0;
+        hash = Values.hash(hash, this.flowFiles);
+        return (int) hash;
     }
 
     private StringJoiner describe(StringJoiner text) {

@@ -208,10 +208,10 @@ public final class ApplicationException extends Exception implements ThriftValue
 
     @Override
     public int hashCode() {
-        int hash = 1;
-        hash = 31 * hash + Objects.hashCode(this.message);
-        hash = 31 * hash + Objects.hashCode(this.fault);
-        return hash;
+        long hash = 0;
+        hash = Values.hash(hash, this.message);
+        hash = Values.hash(hash, this.fault);
+        return (int) hash;
     }
 
     private StringJoiner describe(StringJoiner text) {
