@@ -23,7 +23,7 @@ var bytesToken = regexp.MustCompile(quoted + `|\*\d+|tar\(|\w+|\S`)
 // repeated with *N, and tar(NAME BODY ...) is an archive of such items.
 func ParseBytes(word string) (Bytes, error) {
 	var items [][]byte
-	start, end, archive := 0, -1, 0
+	start, end, archive := 0, -1, -1
 	for _, token := range bytesToken.FindAllString(word, -1) {
 		var item []byte
 		var err error
@@ -39,13 +39,12 @@ func ParseBytes(word string) (Bytes, error) {
 		case token == "tar(":
 			archive = len(items)
 			continue
-		case token == ")":
+		case token == ")" && archive >= 0 && archive <= len(items):
 			item, err = tarOf(items[archive:])
-			items = items[:archive]
+			items, archive = items[:archive], -1
 		case token[0] == '*' && last >= 0:
-			var count int
-			count, err = strconv.Atoi(token[1:])
-			item, items = bytes.Repeat(items[last], count), items[:last]
+			item, err = repeat(items[last], token[1:])
+			items = items[:last]
 		case token[0] == '"' || token[0] == '`':
 			var text string
 			text, err = strconv.Unquote(token)
@@ -63,6 +62,15 @@ func ParseBytes(word string) (Bytes, error) {
 		end = len(data)
 	}
 	return Bytes{data, start, end}, nil
+}
+
+func repeat(item []byte, times string) ([]byte, error) {
+	const most = 1 << 24
+	count, err := strconv.Atoi(times)
+	if err != nil || count > most/max(1, len(item)) {
+		return nil, errors.New("too many repeats")
+	}
+	return bytes.Repeat(item, count), nil
 }
 
 func tarOf(items [][]byte) ([]byte, error) {

@@ -1,6 +1,7 @@
 package suites
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -10,8 +11,6 @@ import (
 	"github.com/ffgen/ffgen/conformance"
 	"github.com/ffgen/ffgen/conformance/dynamic"
 )
-
-const mutantsPerSample = 40
 
 // mutation damages the small samples. Nobody has recorded what the results should be,
 // so the adapters must agree with each other: all refuse an input, or all find the same value.
@@ -26,13 +25,16 @@ func (b *Builder) mutation() conformance.Suite {
 			if s.Role == conformance.Reference {
 				return conformance.ErrSkip
 			}
+			var errs []error
 			source := b.source("mutation/" + sample.name())
-			for range mutantsPerSample {
+			for range b.Mutants {
 				if err := sample.checkAgreement(s, mutate(source, sample.recorded), &verdicts); err != nil {
-					return err
+					if errs = append(errs, err); len(errs) == 3 {
+						break
+					}
 				}
 			}
-			return nil
+			return errors.Join(errs...)
 		}
 		// A stream may go on after a Thrift value, so only buffers must agree on those.
 		op := sample.readOp + "/buffer"

@@ -19,6 +19,8 @@ type Builder struct {
 	*corpus.Corpus
 	// Seed decides all the random and mutated inputs.
 	Seed uint64
+	// Mutants is the number of damaged inputs made from each recorded value.
+	Mutants int
 
 	types   map[string]*model.Struct
 	samples []sample
@@ -26,7 +28,7 @@ type Builder struct {
 
 // New returns a builder for the corpus.
 func New(c *corpus.Corpus, seed uint64) *Builder {
-	return &Builder{Corpus: c, Seed: seed, types: corpus.Types(slices.Concat(c.SDK.Files, c.IDL.Files))}
+	return &Builder{Corpus: c, Seed: seed, Mutants: 40, types: corpus.Types(slices.Concat(c.SDK.Files, c.IDL.Files))}
 }
 
 // All returns every suite that needs nothing but the ffgen binary.

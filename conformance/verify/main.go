@@ -29,6 +29,8 @@ var (
 	only    = flag.String("adapters", "", "comma-separated `NAMES` of the adapters to run (default all)")
 	parts   = flag.String("parts", "corpus,idl", "what to run: the built-in corpus, the public IDL, or both")
 	pattern = flag.String("run", "", "run only the cases whose names match `PATTERN`")
+	mutants = flag.Int("mutants", 400, "damaged inputs to make from each recorded value")
+	junit   = flag.String("junit", "", "write the results of the last table to `FILE`")
 	seed    = flag.Uint64("seed", 1, "seed of the random and mutated inputs")
 )
 
@@ -57,6 +59,7 @@ func run(ctx context.Context, goClients conformance.Adapter) error {
 		return err
 	}
 	v := verifier{Builder: suites.New(loaded, *seed), goClients: goClients}
+	v.Mutants = *mutants
 	var errs [3]error
 	v.tools, errs[0] = references.FindTools()
 	v.options.Filter, errs[1] = regexp.Compile(*pattern)
@@ -119,5 +122,10 @@ func (v *verifier) judge(ctx context.Context, sdks []conformance.Adapter, oracle
 		return *only != "" && !slices.Contains(strings.Split(*only, ","), adapter.Name)
 	})
 	report := conformance.Run(ctx, options)
+	if *junit != "" {
+		if err := report.WriteJUnit(*junit); err != nil {
+			return err
+		}
+	}
 	return errors.Join(ctx.Err(), report.Print(os.Stdout), report.Err())
 }
