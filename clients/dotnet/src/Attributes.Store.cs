@@ -32,7 +32,7 @@ public sealed partial class Attributes
 
     internal Span<Entry> Entries => MemoryMarshal.Cast<byte, Entry>(_store.AsSpan(0, _count * EntryBytes));
 
-    /// <summary>Takes a block of pairs whose lengths have been checked. Its text is not yet known to be UTF-8.</summary>
+    /// <summary>Takes a block of pairs whose lengths and text have been checked.</summary>
     internal static Attributes FromBlock<TLength>(ReadOnlySpan<byte> block, int count)
         where TLength : struct, ILengthCodec
     {

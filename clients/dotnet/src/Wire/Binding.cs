@@ -67,9 +67,7 @@ public static class Binding
     public static ReadOnlyMemory<byte> TextToContent(string text)
     {
         byte[] bytes = new byte[Encoding.UTF8.GetByteCount(text)];
-        return System.Text.Unicode.Utf8.FromUtf16(text, bytes, out _, out _, replaceInvalidSequences: false) == System.Buffers.OperationStatus.Done
-            ? bytes
-            : throw FlowFileException.LoneSurrogate().At("content");
+        return Utf8Text.Encode(text, bytes) >= 0 ? bytes : throw FlowFileException.LoneSurrogate().At("content");
     }
 
     /// <summary>Decodes content as text.</summary>

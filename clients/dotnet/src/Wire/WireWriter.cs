@@ -2,7 +2,6 @@ using System.Buffers;
 using System.Buffers.Binary;
 using System.Runtime.CompilerServices;
 using System.Text;
-using System.Text.Unicode;
 
 namespace Ffgen.Wire;
 
@@ -163,9 +162,7 @@ public ref partial struct WireWriter
     private static int MostBytes(string text) => text.Length <= 1024 ? 3 * text.Length : Encoding.UTF8.GetByteCount(text);
 
     private static int Transcode(string text, Span<byte> room) =>
-        Utf8.FromUtf16(text, room, out _, out int written, replaceInvalidSequences: false) == OperationStatus.Done
-            ? written
-            : throw FlowFileException.LoneSurrogate();
+        Utf8Text.Encode(text, room) is >= 0 and int length ? length : throw FlowFileException.LoneSurrogate();
 
     // All the space that is left, which is at least this much.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
