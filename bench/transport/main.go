@@ -124,7 +124,11 @@ func (b *bench) wanted(kind string) bool {
 func (b *bench) flood(d *transports.Driver, url, kind string, batches int) (elapsed, cpu float64) {
 	b.turn.Lock()
 	defer b.turn.Unlock()
-	d.Open("s2s", transports.Options{"url": url, "port": port, "raw": fmt.Sprint(kind == "raw")})
+	options := transports.Options{"url": url, "port": port}
+	if kind == "raw" {
+		options["raw"] = "true"
+	}
+	d.Open("s2s", options)
 	d.Flood(perBatch, 1, b.files) // finds the port and connects
 	passed, used := d.Flood(perBatch, batches, b.files)
 	records := float64(batches * perBatch)

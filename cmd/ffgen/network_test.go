@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -31,7 +32,7 @@ func TestNetworkScripts(t *testing.T) {
 			"windows":   rewrite(saveOnWindows),
 			"grow":      rewrite(grow),
 			"files":     listTree,
-			"certs":     writeCertificates,
+			"certs":     func(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(saveCertificates(ts.MkAbs("."))) },
 			"listening": awaitListening,
 			"appears": func(ts *testscript.TestScript, _ bool, args []string) {
 				_, err := awaitText(ts.MkAbs(args[0]), regexp.MustCompile(`(.)`))
@@ -52,14 +53,15 @@ func grow(content string, args []string) ([]byte, error) {
 
 var authority = testpki.NewAuthority("authority")
 
-// certs writes ca.pem, and for server, client and other a .pem and a .p12 with the password secret.
-func writeCertificates(ts *testscript.TestScript, _ bool, _ []string) {
-	ts.Check(os.WriteFile(ts.MkAbs("ca.pem"), authority.CertPEM(), 0o600))
+// saveCertificates writes ca.pem, and for server, client and other a .pem and a .p12 with the password secret.
+func saveCertificates(folder string) error {
+	files := fstest.MapFS{"ca.pem": {Data: authority.CertPEM()}}
 	for _, name := range []string{"server", "client", "other"} {
 		identity := authority.Issue(name, "127.0.0.1")
-		ts.Check(os.WriteFile(ts.MkAbs(name+".pem"), append(identity.CertPEM(), identity.KeyPEM()...), 0o600))
-		ts.Check(os.WriteFile(ts.MkAbs(name+".p12"), identity.KeyStore("secret"), 0o600))
+		files[name+".pem"] = &fstest.MapFile{Data: append(identity.CertPEM(), identity.KeyPEM()...)}
+		files[name+".p12"] = &fstest.MapFile{Data: identity.KeyStore("secret")}
 	}
+	return os.CopyFS(folder, files)
 }
 
 // awaitText returns the pattern's first group, once the file has it.

@@ -1,6 +1,9 @@
 package interop
 
 import (
+	"io"
+	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -39,9 +42,9 @@ func newSite(server *nifi.Server) *site {
 // pipe connects the input port NAME-in to the output port NAME, and a ListenHTTP to the output port NAME-heard.
 func (s *site) pipe(name string, connection nifi.Object) {
 	s.flow.Connect(s.flow.InputPort(name+"-in", s.users...), s.flow.OutputPort(name, s.users...), connection)
-	listener, url := s.flow.ListenHTTP()
+	listener, address := s.flow.ListenHTTP()
 	s.flow.Connect(listener, s.flow.OutputPort(name+"-heard", s.users...), connection)
-	s.listeners[name+"-heard"] = url
+	s.listeners[name+"-heard"] = address
 }
 
 func (s *site) as(d *driver, user string) options {
@@ -219,9 +222,26 @@ func (s *site) secureCases() []conformance.Case {
 			s.open(d, "-in", s.as(d, "visitor"))
 			d.Send(one...).Is("not_delivered not_found site").Says("policy")
 		}),
-		transports.Case("no-login-provider", func(d *driver) {
-			s.open(d, "-in", options{"user": "someone", "password": "something"})
+		transports.Case("login", func(d *driver) {
+			login := options{"url": s.URL, "port": d.Session.Name + "-in", "ca": d.File(s.Authority.CertPEM()), "user": "CN=client"}
+			d.Open("s2s", login.With(options{"password": "wrong"}))
 			d.Send(one...).Is("not_delivered denied login")
+			d.Open("s2s", login.With(options{"password": nifi.StorePassword}))
+			d.Send(one...).Delivered()
+			d.Same(s.drain(d, "", nil, 1), one)
+		}),
+		transports.Case("token", func(d *driver) {
+			web := &http.Client{Transport: &http.Transport{TLSClientConfig: s.Authority.Trusting(), DisableKeepAlives: true}}
+			answer, err := web.PostForm(s.URL+"/nifi-api/access/token", url.Values{"username": {"CN=client"}, "password": {nifi.StorePassword}})
+			d.Must(err)
+			defer answer.Body.Close()
+			token, err := io.ReadAll(answer.Body)
+			d.Must(err)
+			bearer := options{"url": s.URL, "port": d.Session.Name, "ca": d.File(s.Authority.CertPEM())}
+			d.Open("s2s", bearer.With(options{"token": string(token)}))
+			d.Same(d.ReceiveAll(), nil)
+			d.Open("s2s", bearer.With(options{"token": "forged"}))
+			d.Send(one...).Is("not_delivered denied site")
 		}),
 	}
 }

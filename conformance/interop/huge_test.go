@@ -81,11 +81,11 @@ func TestHugeFlowFileInFlatMemory(t *testing.T) {
 	defer web.Close()
 
 	pidFile := filepath.Join(t.TempDir(), "pid")
-	scenario := func(name, kind, raw string) conformance.Case {
+	scenario := func(name, kind string, settings options) conformance.Case {
 		return transports.Case(name, func(d *driver) {
 			pid, err := os.ReadFile(pidFile)
 			d.Must(err)
-			d.Open(kind, options{"url": web.URL, "port": "void", "raw": raw})
+			d.Open(kind, settings.With(options{"url": web.URL}))
 			d.Zeros(1).Delivered()
 			before := map[string]int64{"self": 0, strings.TrimSpace(string(pid)): 0}
 			for process := range before {
@@ -105,9 +105,9 @@ func TestHugeFlowFileInFlatMemory(t *testing.T) {
 		})
 	}
 	for _, adapter := range clients(t) {
-		cases := []conformance.Case{scenario("listenhttp", "listenhttp", ""), scenario("s2s", "s2s", "")}
+		cases := []conformance.Case{scenario("listenhttp", "listenhttp", nil), scenario("s2s", "s2s", options{"port": "void"})}
 		if adapter.Name == self.Name {
-			cases = append(cases, scenario("raw", "s2s", "true"))
+			cases = append(cases, scenario("raw", "s2s", options{"port": "void", "raw": "true"}))
 		}
 		prepare := adapter.Prepare
 		adapter.Prepare = func(ctx context.Context) (adapters.Command, error) {

@@ -30,7 +30,7 @@ const (
 	OfficialClient Release = "client-2.6.0"
 )
 
-//go:embed maven conf
+//go:embed maven conf login
 var files embed.FS
 
 func (r Release) manifests() []string {

@@ -18,13 +18,13 @@ import (
 	"github.com/ffgen/ffgen/internal/testpki"
 )
 
-// StorePassword protects every key store and trust store of a secure server.
+// StorePassword protects every key store and trust store of a secure server, and logs in any of its users.
 const StorePassword = "test-only-password"
 
 // Options say what kind of server to start.
 type Options struct {
 	Release    Release           // V2 unless set
-	Secure     bool              // mutual TLS and policies
+	Secure     bool              // mutual TLS or a login, and policies
 	FullSpeed  bool              // lets the JVM optimise, for benchmarks; tests would rather start soon
 	Properties map[string]string // added to nifi.properties
 }
@@ -109,6 +109,9 @@ func (s *Server) configure(options Options) error {
 			properties["nifi.security."+store+"Type"] = "PKCS12"
 			properties["nifi.security."+store+"Passwd"] = StorePassword
 		}
+		if err := s.addLogin(properties); err != nil {
+			return err
+		}
 		properties["nifi.security.keyPasswd"] = StorePassword
 		properties["nifi.security.user.authorizer"] = "managed"
 		properties["nifi.authorizer.configuration.file"] = "./conf/authorizers.xml"
@@ -126,6 +129,22 @@ func (s *Server) configure(options Options) error {
 		err = errors.Join(err, os.WriteFile(filepath.Join(s.home, "conf", name), content, 0o600))
 	}
 	return err
+}
+
+// addLogin puts a login provider on the class path. The tokens and their checks are NiFi's own.
+func (s *Server) addLogin(properties map[string]string) error {
+	properties["nifi.login.identity.provider.configuration.file"] = "./conf/login.xml"
+	properties["nifi.security.user.login.identity.provider"] = "test"
+	login, _ := fs.Sub(files, "login")
+	if err := os.CopyFS(filepath.Join(s.home, "conf"), login); err != nil {
+		return err
+	}
+	javac := exec.Command(filepath.Join(filepath.Dir(Java21()), "javac"), "-Xlint:all", "-Werror", "-cp", "lib/*", "conf/TestLogin.java")
+	javac.Dir = s.home
+	if output, err := javac.CombinedOutput(); err != nil {
+		return fmt.Errorf("compiling the login provider: %w\n%s", err, output)
+	}
+	return nil
 }
 
 func (s *Server) launch(release Release, fullSpeed bool) error {

@@ -182,16 +182,29 @@ func (t *rawTransaction) send(records *link.Records) error {
 		}
 		return packets.write(record)
 	})
-	if err != nil {
-		return t.failure(err)
+	if err != nil && t.writer.Err == nil {
+		return err
 	}
-	t.respond(codeFinish, "")
+	if t.respond(codeFinish, ""); t.err != nil {
+		return t.lastWords()
+	}
 	theirs, err := t.expect(codeConfirm)
 	if ours := packets.sum.String(); err == nil && theirs.Message != ours {
 		t.respond(codeBadChecksum, "")
 		return badChecksum(ours, theirs.Message)
 	}
 	return err
+}
+
+// lastWords returns why writing failed. A server that refused the batch and hung up may have said why.
+func (t *rawTransaction) lastWords() error {
+	failure := t.failure(t.err)
+	if t.err = nil; failure.Class == transport.Unreachable {
+		if r := t.readResponse(); r.Code == codeAbort {
+			return r.unexpected()
+		}
+	}
+	return failure
 }
 
 func (t *rawTransaction) commitSend() (full bool, err error) {
@@ -205,8 +218,9 @@ func (t *rawTransaction) commitSend() (full bool, err error) {
 	} else if err != nil {
 		return false, link.InDoubt(link.Classed(err))
 	}
-	// Only a new handshake tells whether a full port has room again.
-	t.reusable = r.Code == codeFinished
+	if t.reusable = r.Code == codeFinished; !t.reusable {
+		t.shutDown() // only a new handshake tells whether a full port has room again
+	}
 	return r.Code == codeFinishedFull, nil
 }
 

@@ -302,3 +302,20 @@ func TestConcurrentUse(t *testing.T) {
 		}
 	})
 }
+
+func TestOversizedBatchIsNotRetried(t *testing.T) {
+	server := serve(t, nifitest.Options{ServerOptions: transport.ServerOptions{MaxBytes: 1000}})
+	err := connect(t, server.URL, s2s.Options{RAW: true}).Send(t.Context(), flowfile.New(make([]byte, 32<<20)))
+	failure(t, err, transport.Rejected)
+}
+
+// The connection has been used, which is when net/http would repeat a GET by itself.
+func TestPullIsNeverRepeated(t *testing.T) {
+	server := serve(t, nifitest.Options{})
+	server.Script(transport.StepTransfer, nifitest.Cut)
+	_, err := receive(connect(t, server.URL, s2s.Options{}))
+	failure(t, err, transport.Unreachable)
+	if got := len(server.Requests(transport.StepTransfer)); got != 1 {
+		t.Errorf("%d requests", got)
+	}
+}
