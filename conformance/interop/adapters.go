@@ -11,6 +11,7 @@ import (
 	"github.com/ffgen/ffgen/conformance/adapters"
 	"github.com/ffgen/ffgen/conformance/corpus"
 	"github.com/ffgen/ffgen/conformance/nifi"
+	"github.com/ffgen/ffgen/conformance/suites"
 	"github.com/ffgen/ffgen/generator/backend"
 )
 
@@ -37,19 +38,20 @@ func Official(cache string) conformance.Adapter {
 	}, conformance.Outsider, cache, adapters.Input{})
 }
 
-// SDKs returns the adapters of the SDKs that are named, which are built under the cache folder.
+// SDKs returns the adapters of the SDKs that are named, which are built under the cache folder. For Go, use transports.Self.
 func SDKs(cache string, names ...string) ([]conformance.Adapter, error) {
 	loaded, err := corpus.Load()
 	if err != nil {
 		return nil, err
 	}
+	all := suites.SDKs(conformance.Adapter{}, cache, loaded.Input())
 	var found []conformance.Adapter
 	for _, name := range names {
-		i := slices.IndexFunc(conformance.SDKs, func(recipe adapters.Recipe) bool { return recipe.Name == name })
+		i := slices.IndexFunc(all, func(sdk conformance.Adapter) bool { return sdk.Name == name })
 		if i < 0 {
 			return nil, fmt.Errorf("there is no SDK %q", name)
 		}
-		found = append(found, conformance.FromRecipe(conformance.SDKs[i], conformance.SDK, cache, loaded.Input()))
+		found = append(found, all[i])
 	}
 	return found, nil
 }
