@@ -116,14 +116,22 @@ func (c *compiler) resolve(name token, hasSubject bool) *function {
 	case misplaced:
 		c.reject(name.offset, "%s needs a subject, as in ${filename:%[1]s(...)}", name.text)
 	default:
-		c.reject(name.offset, "there is no function %v%s", name, suggest.DidYouMean(shorten(name.text, 40), functionNames()))
+		c.reject(name.offset, "there is no function %v%s", name, didYouMean(name.text))
 	}
 	return f
 }
 
-func functionNames() (names []string) {
+// didYouMean suggests a near miss or else, for a name such as toUpperCase, the longest function that it starts with.
+func didYouMean(typed string) string {
+	var names []string
+	start := ""
 	for _, f := range Functions() {
-		names = append(names, f.Name)
+		if names = append(names, f.Name); strings.HasPrefix(typed, f.Name) && len(f.Name) > max(3, len(start)) {
+			start = f.Name
+		}
 	}
-	return names
+	if suggestion := suggest.DidYouMean(shorten(typed, 40), names); suggestion != "" || start == "" {
+		return suggestion
+	}
+	return "; did you mean " + quote(start) + "?"
 }

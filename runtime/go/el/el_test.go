@@ -90,6 +90,7 @@ func TestFunctionsThatVary(t *testing.T) {
 func TestCompileErrorsMarkTheirColumn(t *testing.T) {
 	for text, want := range map[string]string{
 		"é ${a:subString(1)}":          `column 7: there is no function "subString"; did you mean "substring"?`,
+		"${a:toUpperCase()}":           `column 5: there is no function "toUpperCase"; did you mean "toUpper"?`,
 		"${a:substring()}":             "column 5: substring cannot take 0 argument(s); use substring(start, [end])",
 		"${a:gt(1):plus(1)}":           "column 11: the subject of plus must be a Number, and a Boolean cannot become one",
 		"${a:append(b)}":               `column 12: "b" is not an argument; write 'b' for text or ${b} for an attribute`,

@@ -74,3 +74,13 @@ func TestEveryFunctionOfTheGrammarIsDeclared(t *testing.T) {
 		t.Errorf("%d functions, want 110", len(names))
 	}
 }
+
+func TestTheManualsCodeIsTheExample(t *testing.T) {
+	page, _ := os.ReadFile(referencePage)
+	examples, _ := os.ReadFile("example_test.go")
+	_, code, _ := strings.Cut(string(page), "```go\n")
+	code, _, _ = strings.Cut(code, "\n```")
+	if code == "" || !strings.Contains(string(examples), strings.ReplaceAll(code, "\n", "\n\t")) {
+		t.Errorf("example_test.go lacks:\n%s", code)
+	}
+}

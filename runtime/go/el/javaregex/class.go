@@ -17,26 +17,34 @@ func (t *translator) class(bracketed bool) set {
 		case r == end:
 			t.fail("a [ is never closed")
 		case t.accept('['):
-			members = members.or(t.class(true))
+			members = t.gather(members, t.class(true))
 		case r == '&' && len(t.rest) > 1 && t.rest[1] == '&':
 			if t.rest = t.rest[2:]; t.peek() == ']' && first {
 				t.fail("&& has nothing on either side")
 			} else if first {
 				members = t.class(false)
 			} else if t.peek() != ']' {
-				members = members.and(t.class(false))
+				members = members.or(nil).and(t.class(false))
 			}
 		default:
-			members = members.or(t.classItem())
+			members = t.gather(members, t.classItem())
 		}
 	}
-	if bracketed {
+	if members = members.or(nil); bracketed {
 		t.next()
 	}
 	if negated {
 		return members.not()
 	}
 	return members
+}
+
+// gather adds to the members of a class, which are put in order once at its end.
+func (t *translator) gather(members, more set) set {
+	if t.gathered += len(more); t.gathered > maxTranslated {
+		t.fail("it is too large")
+	}
+	return append(members, more...)
 }
 
 // classItem reads a character, a range or a shorthand.

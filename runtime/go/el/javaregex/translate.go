@@ -21,14 +21,15 @@ const (
 
 // A translator rewrites a pattern so that no flag and no shorthand is left whose meaning differs between the engines.
 type translator struct {
-	rest    []rune
-	flags   Flags
-	depth   int
-	groups  int
-	names   map[string]int
-	out     []byte
-	result  string
-	highest int // the highest group that is referred back to
+	rest     []rune
+	flags    Flags
+	depth    int
+	groups   int
+	names    map[string]int
+	out      []byte
+	gathered int // intervals in all classes
+	result   string
+	highest  int // the highest group that is referred back to
 }
 
 type syntaxError struct{ error }

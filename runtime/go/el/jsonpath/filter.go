@@ -112,6 +112,9 @@ func (s *scanner) term() condition {
 		fail("%.20q is not an operator", name)
 	}
 	right := s.operand(operatorCharacters + " )")
+	if left.literal != nil && !left.literal.IsScalar() && slices.Contains([]string{"==", "!=", "===", "!=="}, name) {
+		left.literal = nil // Jayway leaves JSON on the left unparsed, so that it equals nothing.
+	}
 	if name == "=~" {
 		return matching(left, right)
 	}

@@ -178,8 +178,8 @@ func exists(a, b *Value) verdict {
 // overlap tests how many of the items of one array are in another.
 func overlap(test func(shared, count int) bool) operator {
 	return func(a, b *Value) verdict {
-		for _, v := range []verdict{asArray(b), asArray(a)} {
-			if v != yes {
+		for _, side := range []*Value{b, a} {
+			if v := asArray(side); v != yes {
 				return v
 			}
 		}

@@ -127,7 +127,10 @@ func (w *walk) follow(steps []step, at hit) bool {
 	case functionStep:
 		result := s.function(w.search, v, s.args)
 		if result == nil {
-			return !s.afterDefinite
+			if s.afterDefinite {
+				mismatch("the array has no such item")
+			}
+			return true
 		}
 		if !w.editing {
 			at = hit{value: result}
