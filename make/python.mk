@@ -1,6 +1,6 @@
 GENERATE += generate-python
 LINT += lint-python
-TEST += test-python test-python-projects
+TEST += test-python test-python-compiled test-python-projects
 CONFORMANCE += conformance-python-corpus
 BENCH += python
 
@@ -33,6 +33,14 @@ test-python: python-venv
 	$(FFGEN) generate --lang python --out clients/python --check
 	cd clients/python && $(VENV_PYTHON) -m pytest -q
 
+# copy-sdk FOLDER keeps what a build leaves behind out of the source tree.
+copy-sdk = rm -rf $(1) && mkdir -p $(1) && cp -R LICENSE $(addprefix clients/python/,README.md pyproject.toml setup.py src) $(1)
+
+test-python-compiled: python-venv
+	$(call copy-sdk,build/python/compiled)
+	cd build/python/compiled && FFGEN_COMPILE=1 FFGEN_OPTIMIZE=0 $(VENV_PYTHON) setup.py --quiet build_ext --inplace
+	cd clients/python && $(VENV_PYTHON) -m pytest -q -o pythonpath=$(CURDIR)/build/python/compiled/src
+
 # Generated projects must pass ruff and mypy, import and install.
 test-python-projects: python-venv
 	FFGEN_PYTHON_TOOLS=$(VENV)/bin go test ./generator/python -skip PublicIDL
@@ -41,12 +49,11 @@ conformance-python-corpus: python-venv
 	FFGEN_PYTHON_TOOLS=$(VENV)/bin go test ./generator/python -run PublicIDL
 
 fuzz-python: python-venv
-	cd clients/python && FFGEN_FUZZ_SECONDS=$(or $(SECONDS),300) $(VENV_PYTHON) -m pytest -q tests/test_fuzz.py
+	cd clients/python && FFGEN_FUZZ_SECONDS=$(or $(FUZZ_SECONDS),300) $(VENV_PYTHON) -m pytest -q tests/test_fuzz.py
 
 # The sdist, the plain wheel, and the wheel compiled for this machine.
 dist-python: python-venv
-	rm -rf build/python/dist && mkdir -p build/python/dist
-	cp -R LICENSE $(addprefix clients/python/,README.md pyproject.toml setup.py src) build/python/dist
+	$(call copy-sdk,build/python/dist)
 	$(VENV_PYTHON) -m build --no-isolation --outdir dist build/python/dist
 	FFGEN_COMPILE=1 $(VENV_PYTHON) -m build --no-isolation --wheel --outdir dist build/python/dist
 

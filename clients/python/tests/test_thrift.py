@@ -57,7 +57,7 @@ def test_an_error_says_where():
 
 
 def test_a_protocol_is_not_guessed_from_a_string():
-    with pytest.raises(TypeError, match="ffgen.Protocol"):
+    with pytest.raises(TypeError, match="Protocol"):
         FlowFile().encode("compact")
 
 

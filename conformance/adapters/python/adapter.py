@@ -1,11 +1,11 @@
 """The conformance adapter of the Python SDK. docs/adapter-protocol.md describes its lines."""
 
-import importlib.util
 import logging
 import sys
 import traceback
 from collections.abc import Callable
 
+import client_requests
 import codec_requests
 import rpc_requests
 from words import Request, show
@@ -16,11 +16,8 @@ from ffgen import wire
 HANDLERS: dict[str, Callable[[str, Request], str]] = {
     **codec_requests.HANDLERS,
     **rpc_requests.HANDLERS,
+    **client_requests.HANDLERS,
 }
-if importlib.util.find_spec("httpx"):
-    import client_requests
-
-    HANDLERS |= client_requests.HANDLERS
 
 
 def answer(line: str) -> str:
@@ -28,7 +25,8 @@ def answer(line: str) -> str:
     verb = request.word()
     try:
         if verb == "hello":
-            return " ".join(["ok", *HANDLERS, "null"])
+            # A compiled class does not let a string be None in the first place.
+            return " ".join(["ok", *HANDLERS, *([] if wire.COMPILED else ["null"])])
         return f"ok {HANDLERS[verb](verb.partition('/')[2], request)}".rstrip()
     except ffgen.DataError as error:
         return f"error {error.kind} {show(error.record, error.path, error.offset)}"

@@ -4,6 +4,9 @@ package python
 import (
 	"embed"
 	"encoding/json"
+	"os"
+	"path/filepath"
+	"runtime"
 
 	"github.com/ffgen/ffgen/conformance/adapters"
 	"github.com/ffgen/ffgen/generator/backend"
@@ -13,30 +16,61 @@ import (
 //go:embed *.py
 var source embed.FS
 
-// Recipe runs the SDK as plain Python. The cases that use HTTP need a Python that has httpx.
-var Recipe = recipe("python", "FFGEN_PYTHON")
+var (
+	// Recipe runs the SDK as plain Python.
+	Recipe = form{name: "python", variable: "FFGEN_PYTHON", needs: []string{"httpx", "cryptography"}}.recipe()
+	// Compiled runs the same source compiled with mypyc, which needs a C compiler.
+	Compiled = form{
+		name: "python-mypyc", variable: "FFGEN_MYPYC_PYTHON", compiled: true,
+		needs: []string{"httpx", "cryptography", "mypy", "setuptools"},
+	}.recipe()
+)
 
-// Compiled runs the same source compiled with mypyc, which needs mypy, setuptools and a C compiler.
-var Compiled = recipe("python-mypyc", "FFGEN_MYPYC_PYTHON", "setup.py", "--quiet", "build_ext", "--inplace", "--parallel=2")
+// A form is one way to run the SDK. Its variable may name a Python that has the packages
+// which it needs. Without that, the build installs them in a virtual environment.
+type form struct {
+	name, variable string
+	needs          []string
+	compiled       bool
+}
 
-func recipe(name, variable string, build ...string) adapters.Recipe {
-	command := func(env []string, args ...string) (adapters.Command, error) {
-		program, err := adapters.Tool(variable, "python3")
-		return adapters.Command{Args: append([]string{program}, args...), Env: env}, err
+const requirements = "requirements-dev.txt"
+
+func (f form) recipe() adapters.Recipe {
+	return adapters.Recipe{Name: f.name, Files: files, Build: f.build, Start: f.start}
+}
+
+// python returns the program that runs the adapter, and the commands that make it.
+func (f form) python() (string, []adapters.Command, error) {
+	found, err := adapters.Tool(f.variable, "python3")
+	if os.Getenv(f.variable) != "" {
+		return found, nil, err
 	}
-	return adapters.Recipe{
-		Name:  name,
-		Files: files,
-		Build: func() ([]adapters.Command, error) {
-			if build == nil {
-				return nil, nil
-			}
-			// Optimising takes minutes for a large IDL, and changes no answer.
-			step, err := command([]string{"FFGEN_COMPILE=1", "FFGEN_OPTIMIZE=0"}, build...)
-			return []adapters.Command{step}, err
-		},
-		Start: func() (adapters.Command, error) { return command([]string{"PYTHONPATH=src"}, "adapter.py", name) },
+	own := filepath.Join("venv", "bin", "python")
+	if runtime.GOOS == "windows" {
+		own = filepath.Join("venv", "Scripts", "python.exe")
 	}
+	return own, []adapters.Command{
+		{Args: []string{found, "-m", "venv", "venv"}},
+		{Args: append([]string{own, "-m", "pip", "install", "--quiet", "--constraint", requirements}, f.needs...)},
+	}, err
+}
+
+func (f form) build() ([]adapters.Command, error) {
+	program, steps, err := f.python()
+	if f.compiled {
+		steps = append(steps, adapters.Command{
+			Args: []string{program, "setup.py", "--quiet", "build_ext", "--inplace"},
+			// Optimising takes minutes for a large IDL.
+			Env: []string{"FFGEN_COMPILE=1", "FFGEN_OPTIMIZE=0"},
+		})
+	}
+	return steps, err
+}
+
+func (f form) start() (adapters.Command, error) {
+	program, _, err := f.python()
+	return adapters.Command{Args: []string{program, "adapter.py", f.name}, Env: []string{"PYTHONPATH=src"}}, err
 }
 
 func files(input adapters.Input) []backend.File {
@@ -54,6 +88,7 @@ func files(input adapters.Input) []backend.File {
 	for _, f := range python.Print(input.SDK, backend.Options{SDK: true}) {
 		sdk[f.Path] = f.Content
 	}
+	all = append(all, backend.File{Path: requirements, Content: sdk[requirements]})
 	for _, f := range python.Print(input.IDL, backend.Options{}) {
 		if fresh, ok := sdk[f.Path]; ok && f.Path != "setup.py" && f.Path != "pyproject.toml" {
 			f.Content = fresh
