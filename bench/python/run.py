@@ -12,9 +12,8 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import subjects
-
 import ffgen
+import subjects
 from ffgen.wire import COMPILED
 
 INPUTS = pathlib.Path(sys.argv[1])

@@ -7,6 +7,7 @@ import io
 from collections.abc import Callable
 from typing import Any
 
+import ffgen
 import thriftpy2
 from nifi.flowfile import FlowFile as PeerFlowFile
 from nifi.flowfile.stream import FlowFileStreamReader, FlowFileStreamWriter
@@ -14,8 +15,6 @@ from thrift.protocol import TBinaryProtocol, TCompactProtocol, TJSONProtocol
 from thrift.transport.TTransport import TMemoryBuffer
 from thriftpy2.protocol.cybin import TCyBinaryProtocol
 from thriftpy2.transport.memory import TCyMemoryBuffer
-
-import ffgen
 
 
 @dataclasses.dataclass

@@ -7,11 +7,10 @@ from collections.abc import Callable
 
 import client_requests
 import codec_requests
-import rpc_requests
-from words import Request, show
-
 import ffgen
+import rpc_requests
 from ffgen import wire
+from words import Request, show
 
 HANDLERS: dict[str, Callable[[str, Request], str]] = {
     **codec_requests.HANDLERS,

@@ -8,11 +8,10 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import Any
 
-from styles import close, finish
-from words import Request, show
-
 import ffgen
 from ffgen import nifi
+from styles import close, finish
+from words import Request, show
 
 _SECONDS = "timeout", "first_delay", "max_delay", "penalty", "batch_duration"
 _CONVERSIONS: dict[str, Callable[[str], object]] = {

@@ -7,10 +7,9 @@ import pathlib
 import pkgutil
 from typing import Any
 
-from words import Request, show
-
 import conform_features as features
 import ffgen
+from words import Request, show
 
 _CLASSES = json.loads(pathlib.Path("classes.json").read_text())
 

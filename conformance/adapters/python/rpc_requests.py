@@ -4,13 +4,12 @@ import ssl
 from collections.abc import Callable
 from typing import Any
 
-from styles import close, finish
-from words import Request, show
-
 import conform_features as features
 import conform_shapes as shapes
 import ffgen
 from ffgen import rpc
+from styles import close, finish
+from words import Request, show
 
 
 def _tls(word: str) -> ssl.SSLContext | None:

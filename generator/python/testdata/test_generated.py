@@ -6,12 +6,11 @@ import math
 import pickle
 
 import awkward
-import json_
-import pytest
-
 import conform_features as features
 import conform_shapes as shapes
 import ffgen
+import json_
+import pytest
 
 
 def failure(work):
