@@ -36,9 +36,10 @@ el-tables: $(EL_CLASSES)/Oracle.class
 	$(EL_JAVA) Tables zones >runtime/go/el/internal/javatime/zones.tsv
 	$(EL_JAVA) Tables entities >runtime/go/el/entities.tsv
 
+# JMH passes on the JVM's warnings about sun.misc.Unsafe among its output.
 bench-el: $(EL_CLASSES)/Oracle.class
 	go -C bench test -c -o out/el.test ./el
 	go -C bench build -o out/samples ./samples
 	cd bench/el && { for fork in $$(seq $(BENCH_FORKS)); do \
 		../out/el.test -test.bench . -test.count 6 -test.benchtime $(BENCH_MS)ms | ../out/samples; done; \
-		$(EL_JAVA) el.Twin; } >../out/el.samples
+		$(EL_JAVA) el.Twin | sed '/^WARNING: /d'; } >../out/el.samples

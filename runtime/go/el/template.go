@@ -124,7 +124,7 @@ func (c *compiler) plainText(parts []node, text string, sensitive bool) []node {
 			continue
 		case char == '$':
 			oddDollars = !oddDollars
-		case char == '{' && (depth > 0 || oddDollars && text[i-1] == '$'):
+		case char == '{' && (depth > 0 || oddDollars && strings.HasSuffix(strings.TrimRight(text[:i], "}"), "$")):
 			depth++
 			continue
 		case char == '}' && depth == 0:
