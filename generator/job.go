@@ -92,7 +92,7 @@ func (j Job) run(program *model.Program, language, dir string) output.Run {
 				source = filepath.ToSlash(relative)
 			}
 		}
-		run.Sources = append(run.Sources, source)
+		run.Sources, run.SourceDirs = append(run.Sources, source), append(run.SourceDirs, filepath.Dir(absolute))
 		names = append(names, definedNames(file)...)
 	}
 	slices.Sort(run.Sources)

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
+	"github.com/ffgen/ffgen/internal/cli"
 	"github.com/ffgen/ffgen/runtime/go/flowfile"
 )
 
@@ -10,7 +13,7 @@ func init() { register(convertCommand) }
 
 func convertCommand() *cobra.Command {
 	var (
-		input  inputFlags
+		input  = inputFlags{borrow: true}
 		output outputFlags
 	)
 	cmd := &cobra.Command{
@@ -22,6 +25,9 @@ func convertCommand() *cobra.Command {
   ffgen convert --to v3 --where '${fileSize:gt(0)}' -o some.pkg all.pkg.gz`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if cli.IsStdout(args[0]) {
+				return errors.New("the input is also standard output; to convert a file in place, use -o")
+			}
 			input.quiet = output.onTerminal()
 			return output.write(cmd, func(add func(*flowfile.Record) error) error {
 				return input.each(args[0], func(record *flowfile.Record, _ int64) error { return add(record) })

@@ -20,7 +20,7 @@ func init() { register(lsCommand) }
 
 func lsCommand() *cobra.Command {
 	var (
-		input  inputFlags
+		input  = inputFlags{borrow: true}
 		asJSON bool
 	)
 	cmd := &cobra.Command{

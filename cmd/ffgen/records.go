@@ -31,6 +31,7 @@ type inputFlags struct {
 	where     string
 	condition *el.Expression
 	subject   el.Sized
+	borrow    bool // the command keeps nothing of a record, so its memory may be reused
 	quiet     bool // no progress bar, since the data goes to the terminal
 }
 
@@ -71,7 +72,11 @@ func (f *inputFlags) each(name string, use func(record *flowfile.Record, number 
 		defer stop()
 	}
 	var number int64
-	for record, err := range pkgfile.Records(source, f.from) {
+	records := pkgfile.Records
+	if f.borrow && f.condition == nil { // an expression may cache what it has seen
+		records = pkgfile.Borrowed
+	}
+	for record, err := range records(source, f.from) {
 		if err != nil {
 			return cli.InFile(name, err)
 		}

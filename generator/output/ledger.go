@@ -26,6 +26,8 @@ type Run struct {
 	Sources []string `json:"sources"`
 	// Definitions is a digest of the names that they define, which survives renaming a file.
 	Definitions string `json:"definitions"`
+	// SourceDirs holds the directories of the sources, which are not recorded.
+	SourceDirs []string `json:"-"`
 }
 
 type entry struct {
@@ -80,11 +82,16 @@ func (r Run) replaces(earlier Run, dir string) bool {
 		return true
 	}
 	for _, source := range earlier.Sources {
-		if !strings.Contains(source, "/") {
-			return r.Definitions == earlier.Definitions
+		places := []string{dir}
+		if !strings.Contains(source, "/") { // it may be anywhere, so only a renaming can be told
+			if places = r.SourceDirs; r.Definitions != earlier.Definitions {
+				return false
+			}
 		}
-		if _, err := os.Stat(filepath.Join(dir, source)); !errors.Is(err, fs.ErrNotExist) {
-			return false
+		for _, place := range places {
+			if _, err := os.Stat(filepath.Join(place, source)); !errors.Is(err, fs.ErrNotExist) {
+				return false
+			}
 		}
 	}
 	return true

@@ -39,10 +39,17 @@ func IsTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
+// IsStdout reports whether standard output goes to the named regular file.
+func IsStdout(name string) bool {
+	named, err := os.Stat(name)
+	stdout, _ := os.Stdout.Stat()
+	return err == nil && named.Mode().IsRegular() && os.SameFile(named, stdout)
+}
+
 // WriteTo calls write with standard output if name is empty or "-". Otherwise it calls it
 // with a file that replaces the named one only if write succeeds.
 func WriteTo(name string, write func(*os.File) error) error {
-	if name == "" || name == "-" {
+	if name == "" || name == "-" || IsStdout(name) { // /dev/stdout may be a file that is being appended to
 		return write(os.Stdout)
 	}
 	CleanUpOnSignal()

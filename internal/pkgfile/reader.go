@@ -19,6 +19,17 @@ import (
 // the next one is asked for. The source may be compressed with gzip, and offsets then count
 // its uncompressed bytes. An empty format stands for V3 or V1, which have signatures.
 func Records(source io.Reader, format Format) iter.Seq2[*flowfile.Record, error] {
+	return records(source, format, (*flowfile.Reader).All)
+}
+
+// Borrowed is like [Records], but faster, since even the strings of a record last only until the next one.
+func Borrowed(source io.Reader, format Format) iter.Seq2[*flowfile.Record, error] {
+	return records(source, format, (*flowfile.Reader).Borrowed)
+}
+
+type traversal func(*flowfile.Reader) iter.Seq2[*flowfile.Record, error]
+
+func records(source io.Reader, format Format, traverse traversal) iter.Seq2[*flowfile.Record, error] {
 	return func(yield func(*flowfile.Record, error) bool) {
 		head, source, err := uncompressed(source)
 		signed := signedAs(head)
@@ -31,7 +42,7 @@ func Records(source io.Reader, format Format) iter.Seq2[*flowfile.Record, error]
 			return
 		}
 		first := true
-		for record, err := range decode(source, format) {
+		for record, err := range decode(source, format, traverse) {
 			if err != nil && first && signed == "" {
 				err = explain(err, head, format)
 			}
@@ -42,9 +53,9 @@ func Records(source io.Reader, format Format) iter.Seq2[*flowfile.Record, error]
 	}
 }
 
-func decode(source io.Reader, format Format) iter.Seq2[*flowfile.Record, error] {
+func decode(source io.Reader, format Format, traverse traversal) iter.Seq2[*flowfile.Record, error] {
 	if layout, ok := layouts[format]; ok {
-		return flowfile.NewReader(source, layout).All()
+		return traverse(flowfile.NewReader(source, layout))
 	}
 	if format == JSONLines {
 		return readJSONLines(source)
@@ -116,7 +127,7 @@ func (g *gunzip) describe(err error) error {
 	_, described := errors.AsType[*wire.Error](err)
 	_, unreadable := errors.AsType[*fs.PathError](err)
 	switch {
-	case err == nil, err == io.EOF, described, unreadable:
+	case err == nil, errors.Is(err, io.EOF), described, unreadable:
 		return err
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return &wire.Error{Kind: wire.Truncated, Offset: g.offset, Message: "the gzip stream ends early"}
