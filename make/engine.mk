@@ -1,4 +1,5 @@
 GENERATE += generate-processors
+TEST += test-flow-sdks
 INTEROP += interop-engine
 BENCH += engine
 
@@ -6,6 +7,9 @@ generate-processors:
 	mkdir -p build
 	go run ./cmd/ffrun processors --markdown >build/processors.md
 	cp build/processors.md docs/processors.md
+
+test-flow-sdks: adapter-tools
+	$(ADAPTER_ENV) go test -tags sdks -count 1 ./examples/flows -run EverySDK $(ARGS)
 
 interop-engine: nifi-servers
 	go test -tags interop -c -o build/flows.test ./examples/flows

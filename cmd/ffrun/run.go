@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -11,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -126,10 +124,12 @@ func (r *runner) run(command *cobra.Command, path string) (err error) {
 		return err
 	}
 	log.Info("started", "flow", path, "data", r.data, "queued", queued(f))
-	defer context.AfterFunc(ctx, func() {
+	select {
+	case <-f.Done():
+	case <-ctx.Done():
 		restoreSignals()
-		log.Info("draining; interrupt again to stop at once", "timeout", max(r.flow.DrainTimeout, 0).Round(time.Millisecond))
-	})()
+		log.Info("draining; interrupt again to stop at once", "timeout", max(r.flow.DrainTimeout, 0).String())
+	}
 	if err = f.Run(ctx); err == nil {
 		log.Info("stopped", "queued", queued(f))
 	}

@@ -128,7 +128,7 @@ func (f *FlowFile) edit() *store.Record {
 
 func copyRecord(record *store.Record) *store.Record {
 	copied := *record
-	copied.Attributes = record.Attributes.Clone()
+	copied.Attributes = record.Attributes.CloneWithRoom(2)
 	return &copied
 }
 

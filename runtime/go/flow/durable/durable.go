@@ -50,6 +50,9 @@ type Store struct {
 	stopped  sync.WaitGroup
 	close    func() error
 
+	isOpen       atomic.Bool
+	openAttempts atomic.Int32
+
 	failOnce sync.Once
 	failed   chan struct{}
 	failure  error
@@ -69,6 +72,7 @@ func Open(path string, options Options) (*Store, error) {
 	if err := s.guard(s.open); err != nil {
 		return nil, errors.Join(fmt.Errorf("data directory %s: %w", path, err), s.release())
 	}
+	s.isOpen.Store(true)
 	s.close = sync.OnceValue(s.shutDown)
 	s.stopped.Go(s.commitLoop)
 	s.stopped.Go(s.reclaimLoop)

@@ -50,14 +50,19 @@ func (s *Store) guard(call func() error) error {
 }
 
 // backgroundError slows Pebble down, since it repeats a failed flush or compaction at once.
+// It gives up if that would keep the store from opening or closing.
 func (s *Store) backgroundError(err error) {
-	s.options.Logger.Warn("the store will try again", "error", err)
-	select {
-	case <-s.closing:
-		s.fail(err)
-		select {}
-	case <-time.After(time.Second):
+	if s.isOpen.Load() || s.openAttempts.Add(1) <= 3 {
+		// Pebble's errors would print their stack traces.
+		s.options.Logger.Warn("the store will try again", "error", err.Error())
+		select {
+		case <-s.closing:
+		case <-time.After(time.Second):
+			return
+		}
 	}
+	s.fail(err)
+	select {}
 }
 
 type pebbleLogger struct{ store *Store }

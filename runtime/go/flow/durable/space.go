@@ -93,7 +93,7 @@ func (s *Store) reclaimLoop() {
 		}
 		s.space.garbage.Store(0)
 		if err := s.db.Compact(context.Background(), firstKey, lastKey, false); err != nil {
-			s.options.Logger.Warn("cannot reclaim space", "error", err)
+			s.options.Logger.Warn("cannot reclaim space", "error", err.Error())
 		}
 	}
 }
