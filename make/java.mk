@@ -41,12 +41,12 @@ JAVA_BENCH_PATH = '$(JAVA_BENCH)/classes:$(TOOLS)/java-bench/*'
 
 # Apache's classes go under the package apache, so that ours can keep the IDL's namespace.
 # Only those that the suite uses are compiled, and without the lint that our own code gets.
-$(JAVA_BENCH)/.apache: idl/flowfile.thrift $(JAVA_PUBLIC_IDL) $(TOOLS)/java-bench/.done
+$(JAVA_BENCH)/.apache: make/java.mk idl/flowfile.thrift $(JAVA_PUBLIC_IDL) $(TOOLS)/java-bench/.done
 	rm -rf $(JAVA_BENCH) && mkdir -p $(JAVA_BENCH)/{idl,apache,classes}
 	for file in $(filter %.thrift,$^); do sed 's/^namespace java /&apache./' $$file > $(JAVA_BENCH)/idl/$${file##*/}; done
 	for file in $(JAVA_BENCH)/idl/*; do $(THRIFT) -nowarn --gen java:unsafe_binaries,generated_annotations=suppress -out $(JAVA_BENCH)/apache $$file; done
 	$(JAVAC) -nowarn -proc:none -cp $(JAVA_BENCH_PATH) -sourcepath $(JAVA_BENCH)/apache -d $(JAVA_BENCH)/classes \
-		$$(find $(JAVA_BENCH)/apache -name FlowFileRequest.java -o -name FileMetaData.java -o -name Batch.java -o -name Table.java)
+		$$(find $(JAVA_BENCH)/apache -name 'FlowFileRe*.java' -o -name FileMetaData.java -o -name Batch.java -o -name Table.java)
 	touch $@
 
 bench-java-build: $(JAVA_BENCH)/.apache
@@ -57,7 +57,8 @@ bench-java-build: $(JAVA_BENCH)/.apache
 		$(filter-out $(if $(JAVA_PUBLIC_IDL),,%/UserTypes.java),$(wildcard bench/java/bench/*.java))
 
 bench-java: bench-java-build bench-inputs
-	$(JAVA21) -Djmh.ignoreLock=true -cp $(JAVA_BENCH_PATH) bench.Suite bench/out/java.samples
+	go -C bench build -o ../$(JAVA_BENCH)/exchange ./exchange
+	$(JAVA21) -Djmh.ignoreLock=true -cp $(JAVA_BENCH_PATH) bench.Suite bench/out/java.samples $(JAVA_BENCH)/exchange
 
 dist-java:
 	$(JAVA_MAVEN) -f clients/java -P release -DskipTests package

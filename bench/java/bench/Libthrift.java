@@ -66,7 +66,7 @@ final class Libthrift {
         };
     }
 
-    private static FlowFileRequest convert(io.github.ffgen.FlowFileRequest ours) {
+    static FlowFileRequest convert(io.github.ffgen.FlowFileRequest ours) {
         ByteBuffer content = ByteBuffer.wrap(ours.getFlowFile().getContent().toByteArray());
         return new FlowFileRequest(ours.getId(), new ThriftFlowFile(new HashMap<>(ours.getFlowFile().getAttributes()), content));
     }

@@ -29,6 +29,9 @@ record Row(String work, String size, String subject) {
     }
 
     Operation operation() throws Exception {
+        if (work.equals(RoundTrips.WORK)) {
+            return RoundTrips.operation(this);
+        }
         if (Files.exists(INPUTS.resolve(size + ".bin"))) {
             // That class is compiled only where the public IDL files are at hand.
             return (Operation) Class.forName("bench.UserTypes").getDeclaredMethod("operation", Row.class).invoke(null, this);

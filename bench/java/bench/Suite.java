@@ -31,16 +31,20 @@ public final class Suite {
 
     private Suite() {}
 
-    /** Takes the name of the file to write. */
+    /** Takes the file to write, and the program that serves the exchange. */
     public static void main(String[] args) throws IOException, RunnerException {
         Pattern filter = Pattern.compile(System.getenv().getOrDefault("BENCH_FILTER", ""));
+        Process server = new ProcessBuilder(args[1]).redirectError(ProcessBuilder.Redirect.INHERIT).start();
         try (PrintWriter samples = new PrintWriter(Files.newBufferedWriter(Path.of(args[0])))) {
+            String[] forkArguments = forkArguments(server.inputReader().readLine());
             for (Row row : rows()) {
                 if (filter.matcher(row.work() + "/" + row.size()).find()) {
                     System.err.println("java " + row.work() + "/" + row.size() + " " + row.subject());
-                    time(row, samples);
+                    time(row, forkArguments, samples);
                 }
             }
+        } finally {
+            server.getOutputStream().close();
         }
     }
 
@@ -62,18 +66,22 @@ public final class Suite {
                 }
             }
         }
+        for (String size : RoundTrips.SIZES) {
+            rows.addAll(List.of(new Row(RoundTrips.WORK, size, "ours"), new Row(RoundTrips.WORK, size, "libthrift")));
+        }
         return rows;
     }
 
-    private static String[] forkArguments() {
+    private static String[] forkArguments(String exchangeUrl) {
         List<String> arguments = new ArrayList<>(List.of("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch"));
+        arguments.add("-D" + RoundTrips.URL_PROPERTY + "=" + exchangeUrl);
         if (Runtime.version().feature() >= 23) {
             arguments.add("--sun-misc-unsafe-memory-access=allow"); // Else JMH's use of it is warned about in every fork.
         }
         return arguments.toArray(String[]::new);
     }
 
-    private static void time(Row row, PrintWriter samples) throws RunnerException {
+    private static void time(Row row, String[] forkArguments, PrintWriter samples) throws RunnerException {
         Options options = new OptionsBuilder()
                 .include(Timed.class.getName())
                 .param("work", row.work())
@@ -84,7 +92,8 @@ public final class Suite {
                 .warmupTime(TimeValue.milliseconds(MILLISECONDS))
                 .measurementIterations(3)
                 .measurementTime(TimeValue.milliseconds(MILLISECONDS))
-                .jvmArgs(forkArguments())
+                .threads(row.work().equals(RoundTrips.WORK) ? RoundTrips.THREADS : 1)
+                .jvmArgs(forkArguments)
                 .addProfiler(GCProfiler.class)
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT)

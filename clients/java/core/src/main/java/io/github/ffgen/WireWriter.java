@@ -49,6 +49,11 @@ public final class WireWriter extends OutputStream {
         return new Bytes(buffer, 0, position);
     }
 
+    /** Like {@link #view}, for an API that takes an array and a length: the array may be longer than {@link #size}. */
+    public byte[] array() {
+        return buffer;
+    }
+
     /** Writes what was written to another stream. */
     public void writeTo(OutputStream out) throws IOException {
         out.write(buffer, 0, position);

@@ -23,7 +23,7 @@ public final class ExchangeClient {
     public FlowFileReply exchange(FlowFileRequest request) throws IOException {
         WireWriter body = new WireWriter(options.limits);
         options.protocol.append(request, body);
-        return link.exchange(body.view(), FlowFileReply::read);
+        return link.exchange(body, FlowFileReply::read);
     }
 
     /** Calls {@link #exchange} on the executor. */

@@ -3,6 +3,7 @@ package io.github.ffgen.rpc;
 import io.github.ffgen.Bytes;
 import io.github.ffgen.DataException;
 import io.github.ffgen.Decoder;
+import io.github.ffgen.WireWriter;
 import io.github.ffgen.net.BoundedBody;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -37,8 +38,8 @@ final class HttpLink implements Link {
     }
 
     @Override
-    public <T> T exchange(Bytes message, Decoder<T> reply) throws IOException {
-        HttpResponse<Bytes> answer = post(template.copy().POST(HttpRequest.BodyPublishers.ofByteArray(message.toByteArray())).build());
+    public <T> T exchange(WireWriter message, Decoder<T> reply) throws IOException {
+        HttpResponse<Bytes> answer = post(template.copy().POST(HttpRequest.BodyPublishers.ofByteArray(message.array(), 0, message.size())).build());
         if (answer.statusCode() / 100 != 2) {
             throw new IOException(server + " answered with HTTP status " + answer.statusCode());
         }

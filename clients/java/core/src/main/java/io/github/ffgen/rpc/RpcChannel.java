@@ -1,6 +1,5 @@
 package io.github.ffgen.rpc;
 
-import io.github.ffgen.Bytes;
 import io.github.ffgen.Decoder;
 import io.github.ffgen.Protocol;
 import io.github.ffgen.ThriftValue;
@@ -83,12 +82,12 @@ public final class RpcChannel implements Closeable {
         return new Envelope(name, type, calls.incrementAndGet() & Integer.MAX_VALUE);
     }
 
-    private Bytes encode(Envelope envelope, ThriftValue arguments) {
+    private WireWriter encode(Envelope envelope, ThriftValue arguments) {
         WireWriter writer = new WireWriter(options.limits);
         envelope.writeStart(options.protocol, writer);
         arguments.write(options.protocol, writer);
         Envelope.writeEnd(options.protocol, writer);
-        return writer.view();
+        return writer;
     }
 
     private static <T> Reply<T> readReply(Envelope call, Decoder<T> result, Protocol protocol, WireReader reader) {

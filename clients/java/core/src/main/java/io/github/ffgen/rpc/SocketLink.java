@@ -5,6 +5,7 @@ import io.github.ffgen.DataException;
 import io.github.ffgen.Decoder;
 import io.github.ffgen.ErrorKind;
 import io.github.ffgen.WireReader;
+import io.github.ffgen.WireWriter;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
@@ -43,7 +44,7 @@ final class SocketLink implements Link {
     }
 
     @Override
-    public <T> T exchange(Bytes message, Decoder<T> reply) throws IOException {
+    public <T> T exchange(WireWriter message, Decoder<T> reply) throws IOException {
         long deadline = System.nanoTime() + options.timeout.toNanos();
         try {
             if (!turn.tryLock(options.timeout.toNanos(), TimeUnit.NANOSECONDS)) {
@@ -60,7 +61,7 @@ final class SocketLink implements Link {
         }
     }
 
-    private <T> T exchangeBy(long deadline, Bytes message, Decoder<T> reply) throws IOException {
+    private <T> T exchangeBy(long deadline, WireWriter message, Decoder<T> reply) throws IOException {
         if (channel == null || !channel.isOpen()) {
             channel = SocketChannel.open();
         }
@@ -104,7 +105,7 @@ final class SocketLink implements Link {
         output = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
     }
 
-    private void send(Bytes message) throws IOException {
+    private void send(WireWriter message) throws IOException {
         if (framed) {
             output.writeInt(message.size());
         }
