@@ -89,8 +89,11 @@ func (r *resolution) resolveYear() bool {
 }
 
 func (r *resolution) resolveDate() bool {
-	if r.has(localDayOfWeek) && (!r.inRange(localDayOfWeek) || !r.set(dayOfWeek, (r.take(localDayOfWeek)+5)%7+1)) {
+	if !r.inRange(localDayOfWeek) {
 		return false
+	}
+	if r.has(localDayOfWeek) {
+		r.set(dayOfWeek, (r.take(localDayOfWeek)+5)%7+1) // In Java the number overrules a name.
 	}
 	ok := true
 	uses := func(needed ...field) bool {
