@@ -49,6 +49,7 @@ func readV1Header(in *wire.Reader, attributes *Attributes) (size int64) {
 		return 0
 	}
 	document := in.Raw(size)
+	in.Unbound()
 	if in.SkipRaw(tarPadding(size)); !in.Failed() {
 		attributesFromXML(in, document, attributes)
 	}
@@ -56,7 +57,6 @@ func readV1Header(in *wire.Reader, attributes *Attributes) (size int64) {
 		in.In("attributes")
 		return 0
 	}
-	in.Unbound()
 	size = readTarEntry(in, v1ContentEntry)
 	in.In("content")
 	return size

@@ -72,7 +72,10 @@ func (r *Reader) CompactField(previous int) int {
 		c = r.U8()
 	}
 	switch code := c & 15; {
+	case c == 0:
+		return 0
 	case code == 0:
+		r.typeOf(code) // fails
 		return 0
 	case c > 15:
 		return int(int16(previous>>8+int(c>>4)))<<8 | int(code)

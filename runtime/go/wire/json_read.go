@@ -66,7 +66,7 @@ func (r *Reader) jsonInt(bits int) int64 { return r.integer(r.word(), bits) }
 
 func (r *Reader) integer(word string, bits int) int64 {
 	v, err := strconv.ParseInt(word, 10, bits)
-	if err != nil {
+	if err != nil || word[0] == '+' {
 		r.Fail(Malformed, fmt.Sprintf("%.40q is not an integer of %d bits", word, bits))
 	}
 	return v
