@@ -59,6 +59,12 @@ func (p *parser) chain(outermost bool) node {
 			p.expected("the name of a function")
 		}
 		p.advance()
+		if result.reduced && result.typ == Whole && name.text == "toNumber" {
+			// This changes nothing, so NiFi lets it follow count.
+			p.expect("(", `"("`)
+			p.expect(")", `")"`)
+			continue
+		}
 		if result.reduced && (outermost || result.source != nil) {
 			p.reject(name.offset, "nothing can follow join or count; wrap what comes before in ${literal(...)}")
 		}
