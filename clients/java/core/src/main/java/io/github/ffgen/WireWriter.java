@@ -2,7 +2,6 @@ package io.github.ffgen;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.UUID;
 
@@ -106,14 +105,6 @@ public final class WireWriter extends OutputStream {
     /** Writes bytes as they are. */
     public void write(Bytes bytes) {
         write(bytes.array, bytes.offset, bytes.size);
-    }
-
-    /** Writes what remains of a buffer, and uses it up. */
-    public void write(ByteBuffer bytes) {
-        int length = bytes.remaining();
-        int at = reserve(length);
-        bytes.get(buffer, at, length);
-        position = at + length;
     }
 
     /** Writes the low {@code count} bytes of a number, from 1 to 8, big-endian. */

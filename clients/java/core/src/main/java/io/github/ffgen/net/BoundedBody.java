@@ -3,9 +3,9 @@ package io.github.ffgen.net;
 import io.github.ffgen.Bytes;
 import io.github.ffgen.DataException;
 import io.github.ffgen.ErrorKind;
-import io.github.ffgen.WireWriter;
 import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -14,8 +14,9 @@ import java.util.concurrent.Flow;
 /** Collects the body of an HTTP answer, and fails with {@link ErrorKind#TOO_LARGE} beyond a limit. For ffgen's own use. */
 public final class BoundedBody implements HttpResponse.BodySubscriber<Bytes> {
     private final CompletableFuture<Bytes> body = new CompletableFuture<>();
-    private final WireWriter collected = new WireWriter();
+    private final List<ByteBuffer> collected = new ArrayList<>();
     private final int mostBytes;
+    private int size;
     private Flow.Subscription subscription;
 
     /** Makes a subscriber for one answer. */
@@ -37,12 +38,13 @@ public final class BoundedBody implements HttpResponse.BodySubscriber<Bytes> {
     @Override
     public void onNext(List<ByteBuffer> parts) {
         for (ByteBuffer part : parts) {
-            if (body.isDone() || part.remaining() > mostBytes - collected.size()) {
+            if (body.isDone() || part.remaining() > mostBytes - size) {
                 onError(new DataException(ErrorKind.TOO_LARGE, "the answer has more than " + mostBytes + " bytes"));
                 subscription.cancel();
                 return;
             }
-            collected.write(part);
+            size += part.remaining();
+            collected.add(part);
         }
     }
 
@@ -53,6 +55,8 @@ public final class BoundedBody implements HttpResponse.BodySubscriber<Bytes> {
 
     @Override
     public void onComplete() {
-        body.complete(collected.view());
+        ByteBuffer whole = ByteBuffer.allocate(size);
+        collected.forEach(whole::put);
+        body.complete(Bytes.wrap(whole.array()));
     }
 }
