@@ -1,3 +1,4 @@
+LINT += lint-go-adapter
 TEST += test-conform
 CONFORMANCE += conformance-references
 
@@ -16,6 +17,12 @@ VERIFY = $(ADAPTER_ENV) $(REFERENCE_ENV) go run ./conformance/verify
 
 adapter-tools:
 reference-tools: $(REFERENCE_JARS)/.installed $(APACHE_PYTHON)/.installed $(APACHE_PERL)/.installed
+
+# The Go adapter compiles only beside the code that is generated for it.
+lint-go-adapter:
+	rm -rf build/go-adapter
+	$(FFGEN) conform --lang go --cache build/go-adapter --run thrift/constants > /dev/null
+	cd build/go-adapter/go-*/ && $(GOLANGCI_LINT) run ./adapter
 
 test-conform: adapter-tools
 	$(ADAPTER_ENV) $(FFGEN) conform --cache build/adapters $(ARGS)

@@ -66,19 +66,5 @@ func Under(folder string, files []backend.File) []backend.File {
 	return moved
 }
 
-// Embedded lists all the files of an embedded tree, which cannot fail to be read.
-func Embedded(tree fs.FS) []backend.File {
-	var files []backend.File
-	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := fs.ReadFile(tree, name)
-		files = append(files, backend.File{Path: name, Content: content})
-		return err
-	})
-	if err != nil {
-		panic(err)
-	}
-	return files
-}
+// Embedded lists all the files of an embedded tree.
+func Embedded(tree fs.FS) []backend.File { return backend.Embedded(tree, ".") }

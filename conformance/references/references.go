@@ -3,10 +3,10 @@
 package references
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,7 +46,7 @@ func FindTools() (*Tools, error) {
 	return &Tools{
 		thrift: find("FFGEN_THRIFT", "thrift"), javac: find("FFGEN_JAVAC21", "javac"), java: find("FFGEN_JAVA21", "java"),
 		python: find("FFGEN_APACHE_PYTHON", "python3"), perl: find("FFGEN_PERL", "perl"), golang: find("FFGEN_GO", "go"),
-		classPath: os.Getenv("FFGEN_REFERENCE_JARS"), perlLibraries: os.Getenv("FFGEN_PERL5LIB"),
+		classPath: "classes" + string(filepath.ListSeparator) + os.Getenv("FFGEN_REFERENCE_JARS"), perlLibraries: os.Getenv("FFGEN_PERL5LIB"),
 	}, errors.Join(errs...)
 }
 
@@ -65,18 +65,24 @@ func recipe(name string, files []backend.File, start adapters.Command, steps ...
 
 // filesOf returns an adapter's source, beside the IDL.
 func filesOf(folder string) []backend.File {
-	source, _ := fs.Sub(sources, folder)
-	features, _ := fs.Sub(corpus.Files, "idl")
-	return slices.Concat(adapters.Embedded(source), adapters.Embedded(features), adapters.Embedded(idl.Files))
+	return slices.Concat(backend.Embedded(sources, folder), backend.Embedded(corpus.Files, "idl"), adapters.Embedded(idl.Files))
 }
 
 func (t *Tools) generate(language, file string) []string {
 	return []string{t.thrift, "-nowarn", "-r", "-out", ".", "--gen", language, file}
 }
 
+func (t *Tools) generateAll(language string, more []*model.File) [][]string {
+	steps := [][]string{t.generate(language, idl.FlowFile), t.generate(language, "features.thrift")}
+	for _, file := range more {
+		steps = append(steps, t.generate(language, file.Path))
+	}
+	return steps
+}
+
 func (t *Tools) javaRecipe(name, main string, files []backend.File, steps ...[]string) adapters.Recipe {
 	// A small heap, because these libraries allocate whatever a length declares.
-	start := adapters.Command{Args: []string{t.java, "-Xmx256m", "-XX:+UseSerialGC", "-cp", "classes" + string(filepath.ListSeparator) + t.classPath, main}}
+	start := adapters.Command{Args: []string{t.java, "-Xmx256m", "-XX:+UseSerialGC", "-cp", t.classPath, main}}
 	return recipe(name, append(filesOf("java"), files...), start, steps...)
 }
 
@@ -84,18 +90,17 @@ func (t *Tools) compile(arguments ...string) []string {
 	return append([]string{t.javac, "-encoding", "UTF-8", "-cp", t.classPath, "-sourcepath", ".", "-d", "classes"}, arguments...)
 }
 
-// NiFi is the adapter of NiFi's packagers.
-func (t *Tools) NiFi() adapters.Recipe {
-	return t.javaRecipe("nifi", "NifiAdapter", nil, t.compile("-Xlint:all,-path", "-Werror", "NifiAdapter.java"))
+func (t *Tools) compileStrictly(file string) []string {
+	return t.compile("-Xlint:all,-path", "-Werror", file)
 }
 
-// ApacheJava is the adapter of Apache Thrift for Java. It also knows the types of any further files, read from their paths.
+// NiFi is the adapter of NiFi's packagers.
+func (t *Tools) NiFi() adapters.Recipe {
+	return t.javaRecipe("nifi", "NifiAdapter", nil, t.compileStrictly("NifiAdapter.java"))
+}
+
+// ApacheJava is the adapter of Apache Thrift for Java. It also knows the types of any further files, whose paths are absolute.
 func (t *Tools) ApacheJava(c *corpus.Corpus, more ...*model.File) adapters.Recipe {
-	steps := [][]string{t.generate(javaOptions, idl.FlowFile), t.generate(javaOptions, "features.thrift")}
-	for _, file := range more {
-		path, _ := filepath.Abs(file.Path)
-		steps = append(steps, t.generate(javaOptions, path))
-	}
 	// Apache's compiler refuses the names in awkward.thrift.
 	known := slices.DeleteFunc(slices.Concat(c.SDK.Files, c.IDL.Files), func(f *model.File) bool {
 		return !slices.Contains([]string{"flowfile", "features", "shapes"}, f.Name)
@@ -107,13 +112,17 @@ func (t *Tools) ApacheJava(c *corpus.Corpus, more ...*model.File) adapters.Recip
 		sourceList = fmt.Appendf(sourceList, "%s.java\n", strings.ReplaceAll(class, ".", "/"))
 	}
 	files := []backend.File{{Path: "classes.properties", Content: classes}, {Path: "sources.txt", Content: sourceList}}
-	return t.javaRecipe("apache-java", "ApacheAdapter", files, append(steps, t.compile("-nowarn", "@sources.txt", "ApacheAdapter.java"))...)
+	steps := append(t.generateAll(javaOptions, more), t.compile("-nowarn", "@sources.txt", "conform/features/Mirror.java"), t.compileStrictly("ApacheAdapter.java"))
+	return t.javaRecipe("apache-java", "ApacheAdapter", files, steps...)
 }
 
-// ApachePython is the adapter of Apache Thrift for Python.
-func (t *Tools) ApachePython() adapters.Recipe {
-	return recipe("apache-python", filesOf("python"), adapters.Command{Args: []string{t.python, "apache_adapter.py"}},
-		t.generate("py", idl.FlowFile), t.generate("py", "features.thrift"))
+// ApachePython is the adapter of Apache Thrift for Python. It too knows any further files.
+func (t *Tools) ApachePython(more ...*model.File) adapters.Recipe {
+	start := adapters.Command{Args: []string{t.python, "apache_adapter.py"}}
+	for _, file := range more {
+		start.Args = append(start.Args, file.Name+"="+cmp.Or(file.Namespace("py"), file.Name))
+	}
+	return recipe("apache-python", filesOf("python"), start, t.generateAll("py", more)...)
 }
 
 // ApachePerl is the adapter of Apache Thrift for Perl.
@@ -128,5 +137,5 @@ func (t *Tools) ApacheGo() adapters.Recipe {
 		backend.File{Path: "go.mod", Content: []byte("module reference\n\ngo 1.26\n\nrequire github.com/apache/thrift v0.25.0\n")},
 		backend.File{Path: "words/words.go", Content: adapters.GoWords})
 	return recipe("apache-go", files, adapters.Command{Args: []string{"./adapter"}},
-		t.generate("go", idl.FlowFile), []string{t.golang, "build", "-mod=mod", "-buildvcs=false", "-o", "adapter", "."})
+		t.generate("go", idl.FlowFile), []string{t.golang, "build", "-mod=mod", "-buildvcs=false", "-o", "adapter", "."}, []string{t.golang, "vet", "."})
 }

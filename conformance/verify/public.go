@@ -17,13 +17,19 @@ import (
 // brokenOnPurpose is the one file that must be refused.
 const brokenOnPurpose = "BrokenConstants.thrift"
 
-// publicIDL sends random values of every public type through the SDKs and Apache's generated Java,
-// which is the only one of Apache's outputs that can use any type as a key.
+// Of Apache's outputs, only Java can use any type as a key. Its Java for these files does not compile, so they get its Python.
+var notInJava = []string{"EnumTest", "NameConflictTest", "TypedefTest"}
+
+// publicIDL sends random values of every public type through the SDKs and Apache's generated code.
 func (v *verifier) publicIDL(ctx context.Context) error {
 	if !havePublic() {
 		return nil
 	}
-	paths, err := filepath.Glob(filepath.Join(*public, "idl", "*", "*.thrift"))
+	root, err := filepath.Abs(*public)
+	if err != nil {
+		return err
+	}
+	paths, err := filepath.Glob(filepath.Join(root, "idl", "*", "*.thrift"))
 	if err != nil {
 		return err
 	}
@@ -57,16 +63,25 @@ func (v *verifier) judgeGroup(ctx context.Context, group []*model.File) error {
 		return err
 	}
 	fmt.Println()
+	var inJava, inPython []*model.File
 	for _, file := range program.Files {
-		fmt.Printf("%s: %d types\n", file.Path, len(file.Structs))
+		fmt.Printf("%s.thrift: %d types\n", file.Name, len(file.Structs))
+		if slices.Contains(notInJava, file.Name) {
+			inPython = append(inPython, file)
+		} else {
+			inJava = append(inJava, file)
+		}
 	}
 	structs := corpus.Structs(program.Files)
-	oracle := []adapters.Recipe{v.tools.ApacheJava(v.Corpus, program.Files...)}
+	oracle := []adapters.Recipe{v.tools.ApacheJava(v.Corpus, inJava...), v.tools.ApachePython(inPython...)}
 	return v.judge(ctx, v.sdks(program.Files...), oracle, v.Random(structs, 4), v.Cross(structs, 2))
 }
 
 // place adds files to the first group with which they can be built.
 func place(groups [][]*model.File, files []*model.File) [][]*model.File {
+	if slices.ContainsFunc(slices.Concat(groups...), func(file *model.File) bool { return file.Path == files[len(files)-1].Path }) {
+		return groups // another file includes it
+	}
 	for i, group := range groups {
 		if !slices.ContainsFunc(files, func(file *model.File) bool {
 			return slices.ContainsFunc(group, func(other *model.File) bool { return clash(file, other) })

@@ -68,6 +68,7 @@ final class ApacheClients {
         }
     }
 
+    @SuppressWarnings("deprecation") // THttpClient's own timeout; the alternative needs a second HTTP library
     private static TProtocol connect(String kind, Words words) throws IOException, GeneralSecurityException, TException {
         String protocol = words.next();
         String address = words.next();

@@ -19,6 +19,7 @@ PROTOCOLS = {
     "json": TJSONProtocol.TJSONProtocol,
 }
 MODULES = {"flowfile": "ffgen", "features": "conform_features", "shapes": "conform_shapes"}
+MODULES.update(argument.split("=") for argument in sys.argv[1:])
 
 
 class UnsupportedError(Exception):
