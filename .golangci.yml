@@ -1,5 +1,6 @@
 version: "2"
 run:
+  build-tags: [sdks, interop]
   allow-parallel-runners: true
 linters:
   enable:

@@ -10,12 +10,15 @@ PUBLIC_IDL := $(wildcard ../shared/corpus/idl)
 BENCH_TAGS := $(if $(PUBLIC_IDL),corpus)
 BENCH_IDL := $(if $(PUBLIC_IDL),$(addprefix $(PUBLIC_IDL)/,parquet/parquet.thrift jaeger/jaeger.thrift hive/hive_metastore.thrift))
 
-.PHONY: bench bench-inputs bench-peers
+.PHONY: bench bench-publish bench-inputs bench-peers
 
 bench: bench-inputs
 	rm -f bench/out/*.samples
 	$(MAKE) -j1 $(addprefix bench-,$(or $(SUITES),$(BENCH)))
 	go -C bench run ./report
+
+bench-publish:
+	go -C bench run ./report -publish
 
 bench-inputs:
 	$(if $(PUBLIC_IDL),,@echo "Users' types are left out: ../shared/corpus is absent.")

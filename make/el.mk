@@ -22,9 +22,9 @@ lint-el: $(EL_CLASSES)/Oracle.class
 generate-el:
 	go test ./runtime/go/el -run TestReference -update
 
-# Compares the recorded answers with NiFi's again, then tries fresh random expressions.
+# Compares the recorded answers with NiFi's again, then tries random expressions. ARGS="-seed N" gives others.
 conformance-el: $(EL_CLASSES)/Oracle.class
-	$(EL_TEST) -v -run NiFi
+	$(EL_TEST) -v -run NiFi $(ARGS)
 
 .PHONY: el-record el-tables
 

@@ -15,3 +15,8 @@ generate-go:
 
 fresh-go:
 	$(FFGEN) generate --lang go --out runtime/go/flowfile --check
+
+CONFORMANCE += conformance-spec
+
+conformance-spec: adapter-tools
+	$(ADAPTER_ENV) go test -tags sdks -count 1 ./conformance/suites -run EditingTheWireSpec

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"io"
 	"log"
@@ -22,6 +23,8 @@ type row struct {
 
 func (r row) ratio() float64 { return r.theirs.median() / r.ours.median() }
 
+func (r row) missed() bool { return r.ratio() < r.target }
+
 func (r row) label() string {
 	if r.baseline {
 		return strings.TrimSuffix(r.peer, "-baseline") + " (baseline)"
@@ -29,7 +32,10 @@ func (r row) label() string {
 	return r.peer
 }
 
+var toManual = flag.Bool("publish", false, "also write the tables and the chart of docs/performance.md")
+
 func main() {
+	flag.Parse()
 	if err := run(); err != nil {
 		log.Fatal(err)
 	}
@@ -50,6 +56,9 @@ func run() error {
 	}
 	if err := os.WriteFile("out/details.tsv", []byte(details(all)), 0o644); err != nil {
 		return err
+	}
+	if *toManual {
+		return publish(rows)
 	}
 	return show(os.Stdout, rows)
 }
@@ -97,7 +106,7 @@ func show(out io.Writer, rows []row) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	missed := 0
 	for i, line := range strings.Split(strings.TrimSpace(ratios(rows)), "\n") {
-		if i > 0 && rows[i-1].ratio() < rows[i-1].target {
+		if i > 0 && rows[i-1].missed() {
 			line += "\tMISSED"
 			missed++
 		}

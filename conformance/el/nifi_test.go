@@ -2,7 +2,6 @@ package el
 
 import (
 	"flag"
-	"math/rand/v2"
 	"os"
 	"strconv"
 	"strings"
@@ -13,7 +12,7 @@ import (
 
 var (
 	update = flag.Bool("update", false, "rewrite the record from NiFi's answers")
-	seed   = flag.Uint64("seed", rand.Uint64(), "the seed of the fresh expressions")
+	seed   = flag.Uint64("seed", 1, "the seed of the random expressions")
 	count  = flag.Int("expressions", 20_000, "how many fresh expressions to try")
 )
 

@@ -14,7 +14,6 @@ import (
 	"github.com/ffgen/ffgen/generator/java"
 	"github.com/ffgen/ffgen/generator/model"
 	"github.com/ffgen/ffgen/generator/plan"
-	"github.com/ffgen/ffgen/idl"
 )
 
 // A project is a folder of Java source that a test compiles and runs.
@@ -144,24 +143,6 @@ func TestCompileBeyondTheLimitsOfAMethod(t *testing.T) {
 		System.out.print(" " + huge.HugeConstants.TABLE.get("k8000") + " " + huge.HugeConstants.LONG.length() + " " + huge.Many.of(2999));`)
 	want := strings.Repeat("true false [400] ", 3) + "Choice[m300=3] 300 [80000000000000] 90000 M3000"
 	if got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestCompileAnEditedWireSpec(t *testing.T) {
-	p := newProject(t)
-	edited := fstest.MapFS{}
-	for _, f := range backend.Embedded(idl.Files, ".") {
-		text := strings.NewReplacer(`"NiFiFF3"`, `"A-longer-one"`, "u16 up to 65534", "u8 up to 2", "i32 after 0xFFFF", "u16 after 0xFE").Replace(string(f.Content))
-		edited[f.Path] = &fstest.MapFile{Data: []byte(text)}
-	}
-	program, err := generator.LoadSDKFrom(edited)
-	p.must(err)
-	p.addIDL(program, backend.Options{SDK: true})
-	got := p.run(`
-		byte[] bytes = Format.V3.pack(java.util.List.of(new FlowFile(Attributes.of("a", "bcd"), Bytes.of("hi"))));
-		System.out.print(java.util.HexFormat.of().formatHex(bytes) + " " + Format.V3.unpack(bytes).get(0).getAttributes());`)
-	if want := fmt.Sprintf("%x", "A-longer-one") + "01" + "0161" + "fe0003626364" + "00000000000000026869 {a=bcd}"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -2,7 +2,6 @@ package python_test
 
 import (
 	"bytes"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,7 +15,6 @@ import (
 	"github.com/ffgen/ffgen/generator/backend"
 	"github.com/ffgen/ffgen/generator/plan"
 	"github.com/ffgen/ffgen/generator/python"
-	"github.com/ffgen/ffgen/idl"
 )
 
 var ownIDL = []string{"../../conformance/corpus/idl/features.thrift", "../../conformance/corpus/idl/awkward.thrift", "testdata/hostile.thrift"}
@@ -105,25 +103,6 @@ func TestProjectInstallsWithoutACompiler(t *testing.T) {
 import conform_features as f, ffgen, importlib.resources as r
 assert f.Everything.decode(f.SAMPLE.encode()) == f.SAMPLE and not ffgen.wire.COMPILED
 assert r.files(f).joinpath("py.typed").is_file() and r.files(ffgen).joinpath("py.typed").is_file()`)
-}
-
-func TestEditingTheWireSpecChangesTheSDK(t *testing.T) {
-	edited := fstest.MapFS{}
-	names, _ := fs.Glob(idl.Files, "*")
-	for _, name := range names {
-		data, _ := fs.ReadFile(idl.Files, name)
-		edits := strings.NewReplacer(`"NiFiFF3"`, `"X4"`, "u16 up to 65534", "u8 up to 2", "i32 after 0xFFFF", "u16 after 0xEE")
-		edited[name] = &fstest.MapFile{Data: []byte(edits.Replace(string(data)))}
-	}
-	program, err := generator.LoadSDKFrom(edited)
-	if err != nil {
-		t.Fatal(err)
-	}
-	write(t, python.Print(plan.Build(program), backend.Options{SDK: true})).run("PYTHONPATH=src", "python", "-c", `
-import ffgen
-files = [ffgen.FlowFile({"k": "abc"}, b"hi")]
-package = b"X4\x01\x01k\xee\x00\x03abc" + (2).to_bytes(8) + b"hi"
-assert ffgen.pack(files) == package and ffgen.unpack(package) == files`)
 }
 
 func TestOutputIsDeterministic(t *testing.T) {

@@ -57,6 +57,8 @@ func files(input adapters.Input) []backend.File {
 	return slices.Concat(
 		adapters.Under("runtime", backend.Embedded(runtime.Source, ".")),
 		adapters.Under("runtime", backend.Embedded(runtime.Exchange, ".")),
+		// These come later, and so replace the committed SDK.
+		adapters.Under("runtime/go/flowfile", golang.Print(input.SDK, backend.Options{SDK: true, GoImportPath: module + "/runtime/go/flowfile"})),
 		adapters.Under("idl", backend.Embedded(idl.Files, ".")),
 		adapters.Under("features", golang.Print(input.IDL, options)),
 		adapters.Under("adapter", backend.Embedded(source, "_adapter")),
