@@ -43,7 +43,7 @@ were made from, and to what was made from them. With neither, show the latest. T
 	dataFlag(command, &s.data)
 	command.Flags().StringVar(&s.id, "id", "", "find the FlowFile with this `UUID`")
 	cli.AttributeFlag(command, &s.attributes, "find FlowFiles that had this attribute")
-	command.Flags().IntVar(&s.limit, "limit", 100, "show only the latest `N` FlowFiles that are found")
+	command.Flags().IntVar(&s.limit, "limit", 20, "show only the latest `N` FlowFiles that are found")
 	command.Flags().BoolVar(&s.asJSON, "json", false, "write one JSON object for each event, with all attributes")
 	return command
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -53,34 +54,24 @@ func (h *Host) Logger() *slog.Logger { return h.log }
 
 // Full reports whether back pressure asks the processor to take in no more.
 func (h *Host) Full() bool {
-	for _, q := range h.outputs {
-		if q.full.Load() {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(h.outputs, func(q *queue) bool { return q.full.Load() })
 }
 
 // openInputs returns the queues that the processor may take from. When the only full connections are in a loop,
 // it goes on with what is already in that loop, which would otherwise never empty.
 func (h *Host) openInputs() []*queue {
-	if len(h.loopInputs) > 0 {
-		for _, q := range h.outputs {
-			if q.inLoop && q.full.Load() {
-				return h.loopInputs
-			}
-		}
+	if h.loopIsFull() {
+		return h.loopInputs
 	}
 	return h.inputs
 }
 
+func (h *Host) loopIsFull() bool {
+	return slices.ContainsFunc(h.outputs, func(q *queue) bool { return q.inLoop && q.full.Load() })
+}
+
 func (h *Host) blocked() bool {
-	for _, q := range h.outputs {
-		if !q.inLoop && q.full.Load() {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(h.outputs, func(q *queue) bool { return !q.inLoop && q.full.Load() })
 }
 
 // room returns how much the processor can send before a connection is full.
@@ -97,7 +88,9 @@ func (h *Host) room() (count, bytes int64) {
 
 func (h *Host) yield(d time.Duration) { h.resumeAt.Store(dueAfter(now(), d)) }
 
-func (h *Host) isSource() bool { return len(h.inputs) == 0 }
+func (h *Host) isSource() bool {
+	return !slices.ContainsFunc(h.inputs, func(q *queue) bool { return q.from != h })
+}
 
 // readyAt returns when the processor can next run, if nothing changes.
 func (h *Host) readyAt() int64 {
@@ -105,7 +98,7 @@ func (h *Host) readyAt() int64 {
 		return never
 	}
 	at := int64(0)
-	if !h.isSource() {
+	if !h.isSource() || h.loopIsFull() {
 		at = never
 		for _, q := range h.openInputs() {
 			at = min(at, q.state().due)

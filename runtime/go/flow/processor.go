@@ -24,7 +24,7 @@ type Type struct {
 // Input says whether connections lead to a processor.
 type Input int
 
-// The input requirements. A processor that no connection leads to is a source.
+// The input requirements. A processor that no other leads to is a source.
 const (
 	InputRequired Input = iota
 	InputForbidden

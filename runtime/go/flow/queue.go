@@ -198,7 +198,7 @@ func (q *queue) rework(chosen func(run) bool, decide func(*Session, *FlowFile)) 
 		records, err := q.read(r)
 		if err == nil {
 			runs = runs[1:]
-			wait := time.Duration(r.due - now())
+			wait := time.Duration(max(r.due-now(), 0))
 			for i := r.from; i < r.to; i++ {
 				f := s.adopt(q, position{r.block, uint8(i)}, records[i])
 				f.delay = wait

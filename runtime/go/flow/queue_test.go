@@ -88,7 +88,7 @@ func TestPrioritizers(t *testing.T) {
 		"3 5 1 4 0 6 2": {flow.PriorityAttribute, flow.OldestFirst},
 		"3 5 1 4 6 0 2": {flow.PriorityAttribute, flow.NewestFirst},
 	} {
-		synctest.Test(t, func(t *testing.T) {
+		t.Run(want, func(t *testing.T) {
 			var kept store.Memory
 			f := build(t, chain(pass), &kept)
 			for i, priority := range arrivals {
@@ -97,14 +97,13 @@ func TestPrioritizers(t *testing.T) {
 					next.Attributes.Delete("priority")
 				}
 				must(t, f.Send(t.Context(), "in", next))
-				time.Sleep(time.Second)
+				time.Sleep(time.Millisecond)
 			}
 			// The prioritizers are new since the FlowFiles were queued.
 			d := chain(pass)
 			d.Connections[0].Prioritizers = prioritizers
 			f = build(t, d, &kept)
-			must(t, f.RunOnce(t.Context(), "work"))
-			expect(t, f, flow.Success, strings.Fields(want)...)
+			expect(t, f, "input", strings.Fields(want)...)
 		})
 	}
 }

@@ -50,7 +50,8 @@ func (s *Session) Yield(d time.Duration) { s.host.yield(orDefault(d, s.host.node
 // Get takes the next FlowFile from the processor's queues, in turn. It returns nil if none is ready.
 func (s *Session) Get() *FlowFile {
 	inputs := s.host.openInputs()
-	for tried := 0; tried < len(inputs) && s.err == nil; {
+	// A long run of expired FlowFiles is dropped a batch at a time.
+	for tried, limit := 0, len(s.files)+batchCount; tried < len(inputs) && len(s.files) < limit && s.err == nil; {
 		if s.nextInput++; s.nextInput >= len(inputs) {
 			s.nextInput = 0
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ffgen/ffgen/runtime/go/flow"
+	"github.com/ffgen/ffgen/runtime/go/flow/durable"
 	"github.com/ffgen/ffgen/runtime/go/flow/flowtest"
 	"github.com/ffgen/ffgen/runtime/go/flow/store"
 	"github.com/ffgen/ffgen/runtime/go/processors"
@@ -36,6 +37,11 @@ func TestGetFile(t *testing.T) {
 	for name, content := range left {
 		write(t, filepath.Join(in, name), content)
 	}
+	data, err := durable.Open(filepath.Join(in, "data"), durable.Options{})
+	must(t, err)
+	must(t, data.Close())
+	write(t, filepath.Join(in, "data", "own.txt"), "")
+	left = tree(t, in)
 	write(t, filepath.Join(in, "é 1.txt"), "one")
 	write(t, filepath.Join(in, "sub", "2.txt"), "")
 	must(t, os.Symlink(write(t, filepath.Join(t.TempDir(), "outside"), "o"), filepath.Join(in, "link.txt")))

@@ -37,7 +37,7 @@ var (
 // GetFile takes files from a directory.
 var GetFile = &flow.Type{
 	Name: "GetFile",
-	Doc: "Takes the regular files in a directory, and deletes each once it is stored. It follows no symbolic link below that directory. " +
+	Doc: "Takes the regular files in a directory, and deletes each once it is stored. Below that directory it follows no symbolic link, and skips a flow's data directory. " +
 		"It sets `filename`, `path`, `absolute.path`, `file.lastModifiedTime` and `file.permissions`.",
 	Input: flow.InputForbidden, Serial: true,
 	Properties: []*flow.Property{
@@ -156,7 +156,7 @@ func (g *fileGetter) list(s *flow.Session) error {
 			}
 			return nil
 		}
-		if entry.IsDir() && (hidden || !g.recurse) {
+		if entry.IsDir() && (hidden || !g.recurse || holdsFlowData(full)) {
 			return fs.SkipDir
 		}
 		if hidden || !entry.Type().IsRegular() {
@@ -167,6 +167,12 @@ func (g *fileGetter) list(s *flow.Session) error {
 		}
 		return nil
 	})
+}
+
+// holdsFlowData keeps a flow from eating a data directory that lies inside its input.
+func holdsFlowData(directory string) bool {
+	_, formatErr := os.Lstat(filepath.Join(directory, "FORMAT"))
+	return formatErr == nil && !isMissing(filepath.Join(directory, "queues"))
 }
 
 func (g *fileGetter) sight(name string, info fs.FileInfo, earlier *sighting) {

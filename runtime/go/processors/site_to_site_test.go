@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ffgen/ffgen/internal/testpki"
 	"github.com/ffgen/ffgen/runtime/go/flow"
@@ -69,6 +70,28 @@ func TestASilentDestinationHoldsUpNoOther(t *testing.T) {
 	must(t, r.Flow.StopProcessor(ended(t), flowtest.Name))
 	r.Expect(flow.Failure, 0)
 	same(t, 25_001, len(r.Input()))
+}
+
+func TestAfterATimeoutFlowFilesFailQuicklyUntilAnAnswer(t *testing.T) {
+	t.Parallel()
+	server, answer := site(t, nifitest.Options{}), make(chan struct{})
+	server.Script(transport.StepSite, nifitest.Stall, func(e *nifitest.Exchange) {
+		<-answer
+		e.Send(e.Handle())
+	})
+	r := putter(t, props{"Communications Timeout": "5 sec"})
+	r.Start()
+	r.Enqueue("times out", "to", server.URL)
+	r.Await(flow.Failure, 1)
+	r.Enqueue("probes", "to", server.URL)
+	flowtest.Eventually(t, "the probe", func() bool { return len(server.Requests(transport.StepSite)) == 2 })
+	time.Sleep(1100 * time.Millisecond)
+	r.Enqueue("fails quickly", "to", server.URL)
+	r.Await(flow.Failure, 2)
+	close(answer)
+	same(t, "probes", string(r.Await(flow.Success, 1)[0].Content))
+	r.Enqueue("is sent again", "to", server.URL)
+	r.Await(flow.Success, 2)
 }
 
 func TestPutSiteToSiteOutcomes(t *testing.T) {

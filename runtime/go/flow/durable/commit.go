@@ -24,8 +24,12 @@ var errClosed = fmt.Errorf("%w: it is closed", store.ErrFailed)
 
 // Commit implements [store.Store]. Content reaches the disk before the records that refer to it.
 func (s *Store) Commit(commit *store.Commit) error {
-	if s.hasFailed() {
+	select {
+	case <-s.closing:
+		return errClosed
+	case <-s.failed:
 		return s.failure
+	default:
 	}
 	// Work on queued data goes on when the disk is nearly full, because that is what frees it.
 	if len(commit.Taken) == 0 {

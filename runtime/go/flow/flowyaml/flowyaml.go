@@ -85,18 +85,31 @@ func Parse(name string, data []byte, types flow.Registry) (*File, error) {
 	return file, nil
 }
 
-var tabIndent = regexp.MustCompile(`(?m)^\t+`)
+var (
+	leadingTabs = regexp.MustCompile(`(?m)^\t+`)
+	tabIndent   = regexp.MustCompile(`(?m)^\t+ *[^\s#]`)
+	spaceIndent = regexp.MustCompile(`(?m)^ +[^\s#]`)
+)
+
+// after returns the position that follows the start of a file.
+func after(start string) Position {
+	return Position{strings.Count(start, "\n") + 1, utf8.RuneCountInString(start[strings.LastIndex(start, "\n")+1:]) + 1}
+}
 
 func (r *reader) decode(data []byte) (string, bool) {
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	text := strings.ReplaceAll(string(data), "\r\n", "\n")
 	if err != nil || !utf8.ValidString(text) {
 		before, _, _ := strings.Cut(strings.ToValidUTF8(text, "\x00"), "\x00")
-		r.add(Position{strings.Count(before, "\n") + 1, utf8.RuneCountInString(before[strings.LastIndex(before, "\n")+1:]) + 1}, "this is not UTF-8; save the file as UTF-8")
+		r.add(after(before), "this is not UTF-8; save the file as UTF-8")
 		return "", false
 	}
-	// YAML forbids indenting with tabs, but editors do it.
-	return tabIndent.ReplaceAllStringFunc(text, func(tabs string) string { return strings.Repeat("        ", len(tabs)) }), true
+	// YAML forbids indenting with tabs, but editors do it. Only a mix has no clear meaning.
+	if tab := tabIndent.FindStringIndex(text); tab != nil && spaceIndent.MatchString(text) {
+		r.add(after(text[:tab[0]]), "this line is indented with a tab and others with spaces; use spaces")
+		return "", false
+	}
+	return leadingTabs.ReplaceAllStringFunc(text, func(tabs string) string { return strings.Repeat("    ", len(tabs)) }), true
 }
 
 // Locate gives problems of the definition their places in the file.

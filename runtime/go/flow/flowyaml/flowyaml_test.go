@@ -78,7 +78,7 @@ func TestEverySettingHoweverTheFileIsSaved(t *testing.T) {
 	for name, text := range map[string]string{
 		"plain": everything, "UTF-16": wide, "marked": "---\n" + everything + "...\n",
 		"Windows": "\ufeff" + strings.ReplaceAll(strings.TrimSpace(everything), "\n", "\r\n"),
-		"tabs":    strings.ReplaceAll(nodes, "  ", "\t") + "connections:" + connections,
+		"tabs":    strings.ReplaceAll(nodes, "  ", "\t") + "connections:" + strings.ReplaceAll(connections, "\n  ", "\n\t"),
 	} {
 		file, err := flowyaml.Parse("f", []byte(text), types)
 		if err != nil {
@@ -92,10 +92,12 @@ func TestEverySettingHoweverTheFileIsSaved(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                  `f:1:1: the flow has no processors`,
-		"- a":               `f:1:1: a flow must be a mapping, as in {key: value}`,
-		"a: 1\nb: caf\xe9":  `f:2:7: this is not UTF-8; save the file as UTF-8`,
-		"a: {b: out/${c}}}": `put an expression in quotes`,
+		"":                        `f:1:1: the flow has no processors`,
+		"- a":                     `f:1:1: a flow must be a mapping, as in {key: value}`,
+		"a: 1\nb: caf\xe9":        `f:2:7: this is not UTF-8; save the file as UTF-8`,
+		"a:\n  b: 1\n\tc: 2":      `f:3:1: this line is indented with a tab and others with spaces; use spaces`,
+		"a:\n  b:\u00a01\n  c: 2": `line 2 has a no-break space, which YAML does not take for a space`,
+		"a: {b: out/${c}}}":       `put an expression in quotes`,
 		`processors:
   in: {type: Inlet}
   é: {type: Stpe}

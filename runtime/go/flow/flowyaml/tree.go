@@ -83,6 +83,9 @@ func (r *reader) syntax(text string, err error) {
 	if lines := strings.Split(text, "\n"); at.Line <= len(lines) && strings.Contains(lines[at.Line-1], "${") {
 		message += "; put an expression in quotes"
 	}
+	if before, _, found := strings.Cut(text, "\u00a0"); found {
+		message += fmt.Sprintf("; line %d has a no-break space, which YAML does not take for a space", after(before).Line)
+	}
 	r.add(at, "%s", message)
 }
 

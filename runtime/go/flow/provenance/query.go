@@ -91,7 +91,7 @@ func (l Log) scan(mayMatch func(entry []byte) bool, visit func(*Event) bool) err
 type idSet map[string]bool
 
 func (ids idSet) mayBeIn(entry []byte) bool {
-	const worthSearching = 16
+	const worthSearching = 64
 	if len(ids) > worthSearching {
 		return true
 	}
