@@ -59,9 +59,11 @@ func wrapLine(b *strings.Builder, margin, code string) {
 		return
 	}
 	open, end := chooseBrackets(shape)
-	if target != "" && fits(inner, value) && (open < len(target) || !fits(margin, code[:open+1])) && fits(margin, target+"(") {
+	crowded := open < len(target) || !fits(margin, code[:open+1])
+	fitsBelow := fits(inner, value) || open >= len(target) && fits(inner, code[len(target):open+1])
+	if target != "" && crowded && fitsBelow && fits(margin, target+"(") {
 		line(margin, target+"(")
-		line(inner, value)
+		wrapLine(b, inner, value)
 		line(margin, ")")
 		return
 	}
