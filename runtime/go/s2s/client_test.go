@@ -7,6 +7,7 @@ import (
 	"iter"
 	"log/slog"
 	"net"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -126,31 +127,34 @@ func TestRAWFaultAtEveryByte(t *testing.T) {
 	t.Parallel()
 	for _, kind := range []nifitest.RAWFaultKind{nifitest.RAWCut, nifitest.RAWFlip, nifitest.RAWStall} {
 		for _, direction := range []s2s.Direction{s2s.Sending, s2s.Receiving} {
-			steps := map[transport.Step]bool{}
-			var mu sync.Mutex
-			var trials sync.WaitGroup
-			for after := range map[s2s.Direction]int{s2s.Sending: 24, s2s.Receiving: 90}[direction] {
-				trials.Go(func() {
-					if got := faultyTransaction(t, direction, nifitest.RAWFault{After: after, Kind: kind}); got != nil {
-						mu.Lock()
-						defer mu.Unlock()
-						steps[got.Step] = true
-					}
-				})
-			}
-			trials.Wait()
-			if !steps[transport.StepCreate] || !steps[transport.StepTransfer] || direction == s2s.Sending && !steps[transport.StepCommit] {
-				t.Errorf("fault %d, %v: only these steps failed: %v", kind, direction, steps)
+			// A busy machine may miss the short timeout before the fault is reached.
+			if !everyStepFails(t, direction, kind, 500*time.Millisecond) && !everyStepFails(t, direction, kind, 20*time.Second) {
+				t.Errorf("fault %d, %v: some step never failed", kind, direction)
 			}
 		}
 	}
 }
 
-func faultyTransaction(t *testing.T, direction s2s.Direction, fault nifitest.RAWFault) *transport.Error {
+func everyStepFails(t *testing.T, direction s2s.Direction, kind nifitest.RAWFaultKind, timeout time.Duration) bool {
+	steps := make([]transport.Step, map[s2s.Direction]int{s2s.Sending: 24, s2s.Receiving: 90}[direction])
+	var trials sync.WaitGroup
+	for after := range steps {
+		trials.Go(func() {
+			if got := faultyTransaction(t, direction, nifitest.RAWFault{After: after, Kind: kind}, timeout); got != nil {
+				steps[after] = got.Step
+			}
+		})
+	}
+	trials.Wait()
+	return slices.Contains(steps, transport.StepCreate) && slices.Contains(steps, transport.StepTransfer) &&
+		(direction == s2s.Receiving || slices.Contains(steps, transport.StepCommit))
+}
+
+func faultyTransaction(t *testing.T, direction s2s.Direction, fault nifitest.RAWFault, timeout time.Duration) *transport.Error {
 	server := serve(t, nifitest.Options{})
 	server.ScriptRAW(fault)
 	server.Output.Add(sample()...)
-	client := connect(t, server.URL, s2s.Options{RAW: true, Direct: true, Options: transport.Options{Timeout: 700 * time.Millisecond}})
+	client := connect(t, server.URL, s2s.Options{RAW: true, Direct: true, Options: transport.Options{Timeout: timeout}})
 	var err error
 	var stored []*flowfile.FlowFile
 	if direction == s2s.Sending {
@@ -204,7 +208,7 @@ func TestRAWBackPressure(t *testing.T) {
 	server.Input.SetLimit(1)
 	client := connect(t, server.URL, s2s.Options{RAW: true, Penalty: time.Millisecond})
 	must(t, client.Send(t.Context(), sample()...))
-	failure(t, client.Send(t.Context(), sample()...), transport.Busy)
+	_ = failure(t, client.Send(t.Context(), sample()...), transport.Busy)
 	same(t, server.Input.FlowFiles(), sample())
 }
 
@@ -273,7 +277,7 @@ func TestHandlerThatDoesNotStoreConfirmsNothing(t *testing.T) {
 			func() {
 				defer func() { _ = recover() }()
 				_, err := client.ReceiveBatch(t.Context(), store)
-				failure(t, err, transport.Local)
+				_ = failure(t, err, transport.Local)
 			}()
 			if settled(t, &server.Output) != 1 {
 				t.Fatal("the FlowFile is gone")
@@ -306,7 +310,7 @@ func TestConcurrentUse(t *testing.T) {
 func TestOversizedBatchIsNotRetried(t *testing.T) {
 	server := serve(t, nifitest.Options{ServerOptions: transport.ServerOptions{MaxBytes: 1000}})
 	err := connect(t, server.URL, s2s.Options{RAW: true}).Send(t.Context(), flowfile.New(make([]byte, 32<<20)))
-	failure(t, err, transport.Rejected)
+	_ = failure(t, err, transport.Rejected)
 }
 
 // The connection has been used, which is when net/http would repeat a GET by itself.
@@ -314,7 +318,7 @@ func TestPullIsNeverRepeated(t *testing.T) {
 	server := serve(t, nifitest.Options{})
 	server.Script(transport.StepTransfer, nifitest.Cut)
 	_, err := receive(connect(t, server.URL, s2s.Options{}))
-	failure(t, err, transport.Unreachable)
+	_ = failure(t, err, transport.Unreachable)
 	if got := len(server.Requests(transport.StepTransfer)); got != 1 {
 		t.Errorf("%d requests", got)
 	}

@@ -182,9 +182,9 @@ func TestServerChecksCertificates(t *testing.T) {
 			return connect(t, server.URL, s2s.Options{RAW: raw, Options: transport.Options{TLS: authority.Trusting(own...)}}).Send(t.Context(), sample()...)
 		}
 		must(t, send(authority.Issue("good")))
-		failure(t, send(), transport.Denied)
-		failure(t, send(authority.Issue("good enough")), transport.Denied)
-		failure(t, send(authority.Issue("idle")), transport.NotFound)
+		_ = failure(t, send(), transport.Denied)
+		_ = failure(t, send(authority.Issue("good enough")), transport.Denied)
+		_ = failure(t, send(authority.Issue("idle")), transport.NotFound)
 	})
 }
 
