@@ -45,7 +45,8 @@ fuzz-dotnet: dotnet-tests
 bench-dotnet: bench-inputs
 	$(if $(DOTNET_BENCH_IDL),$(FFGEN) generate --lang dotnet --use-sdk --out $(DOTNET_OUT)/bench-types $(DOTNET_BENCH_IDL))
 	$(DOTNET) build bench/dotnet $(DOTNET_FLAGS) -p:RunAnalyzers=false
-	$(DOTNET) $(DOTNET_OUT)/bin/Bench/release/Bench.dll bench/out/inputs >bench/out/dotnet.samples
+	go -C bench build -o $(DOTNET_OUT)/exchange ./exchange
+	BENCH_EXCHANGE=$(DOTNET_OUT)/exchange $(DOTNET) $(DOTNET_OUT)/bin/Bench/release/Bench.dll bench/out/inputs >bench/out/dotnet.samples
 
 dist-dotnet:
 	for project in clients/dotnet clients/dotnet/Extensions; do \

@@ -12,7 +12,7 @@ if (args.Length == 1)
     {
         for (int fork = Setting("BENCH_FORKS", 2); fork > 0; fork--)
         {
-            // Without this delay, the optimizing compiler is done within the warm-up.
+            // With no delay before calls are counted, the optimizing compiler is done within the warm-up.
             var start = new ProcessStartInfo(Environment.ProcessPath!, [typeof(Rows).Assembly.Location, args[0], row]);
             start.Environment["DOTNET_TC_CallCountingDelayMs"] = "0";
             using Process child = Process.Start(start)!;
@@ -42,7 +42,8 @@ for (int iteration = -Iterations; iteration < Iterations; iteration++)
     (double time, double bytes) = (clock.Elapsed.TotalNanoseconds / count, (GC.GetAllocatedBytesForCurrentThread() - allocated) / (double)count);
     if (iteration >= 0)
     {
-        Console.WriteLine(FormattableString.Invariant($"dotnet\t{args[1].Replace('/', '\t')}\t{time:F1}\t{bytes:F0}"));
+        string allocation = args[1].StartsWith("exchange", StringComparison.Ordinal) ? "" : $"\t{(long)bytes}"; // it allocates on other threads too
+        Console.WriteLine(FormattableString.Invariant($"dotnet\t{args[1].Replace('/', '\t')}\t{time:F1}{allocation}"));
     }
 }
 

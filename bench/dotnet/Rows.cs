@@ -26,6 +26,11 @@ internal static class Rows
             rows.Remove(row);
         }
 
+        foreach (int kilobytes in RoundTrips.Kilobytes)
+        {
+            rows[$"exchange/{kilobytes}kB/ours"] = () => RoundTrips.Start(Request(Load(Path.Combine(inputs, "typical.v3"))[0]), kilobytes);
+        }
+
 #if USER_TYPES
         AddUserRows<Parquet.FileMetaData>(rows, inputs, "parquet");
         AddUserRows<Jaeger.Thrift.Batch>(rows, inputs, "jaeger");
