@@ -64,6 +64,13 @@ func (r *Reader) word() string {
 
 func (r *Reader) jsonInt(bits int) int64 { return r.integer(r.word(), bits) }
 
+func trimSpace(word string) string {
+	if word == "" || word[0] > ' ' && word[len(word)-1] > ' ' {
+		return word
+	}
+	return strings.Trim(word, " \t\r\n")
+}
+
 func (r *Reader) integer(word string, bits int) int64 {
 	v, err := strconv.ParseInt(word, 10, bits)
 	if err != nil || word[0] == '+' {
@@ -259,7 +266,7 @@ func (r *Reader) JSONField(previous int) int {
 	if previous != 0 {
 		r.JSONToken(',')
 	}
-	id := r.integer(asString(r.transient()), 16)
+	id := r.integer(trimSpace(asString(r.transient())), 16)
 	r.JSONToken(':')
 	r.JSONToken('{')
 	code := r.jsonType()

@@ -168,7 +168,13 @@ public ref partial struct WireReader
                 ReadJsonBool();
                 break;
             default:
-                ReadJsonI64();
+                ReadJsonInteger(type switch
+                {
+                    WireTypes.I64 => long.MaxValue,
+                    WireTypes.I32 => int.MaxValue,
+                    WireTypes.I16 => short.MaxValue,
+                    _ => sbyte.MaxValue,
+                });
                 break;
         }
     }
@@ -186,13 +192,9 @@ public ref partial struct WireReader
     {
         ReadJsonToken('"');
         ReadOnlySpan<byte> name = Take(3);
-        if (name[2] != '"')
-        {
-            ReadJsonToken('"');
-        }
-
+        bool closed = name[2] == '"' || Take(1)[0] == '"';
         int type = WireTypes.FromJsonName(name);
-        if (type == 0)
+        if (type == 0 || !closed)
         {
             throw Expected("the name of a type");
         }

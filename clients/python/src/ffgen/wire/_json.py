@@ -39,7 +39,7 @@ _TYPES: Final = {
     b"uid": _binary.TYPE_UUID,
 }
 _BOOLS: Final = {b"1": True, b"true": True, b"0": False, b"false": False}
-_NUMBER: Final = re.compile(rb"NaN|nan|-?(Infinity|inf|[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?)")
+_NUMBER: Final = re.compile(rb"NaN|nan|-?(Infinity|inf|([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?)")
 _IN_WORD: Final = bytes([chr(c).isalnum() and c < 0x80 or c in b"+-." for c in range(256)])
 _LONGEST_WORD: Final = 2048
 _quoted: Final = json.encoder.encode_basestring
@@ -203,14 +203,16 @@ def read_json_uuid(r: Reader) -> uuid.UUID:
 
 
 def read_json_bool(r: Reader) -> bool:
-    value = _BOOLS.get(_read_word(r))
-    if value is None:
-        raise _malformed(r, "a bool")
-    return value
+    word = _read_word(r)
+    value = _BOOLS.get(word)
+    return _to_integer(r, word, 64) != 0 if value is None else value
 
 
 def _read_integer(r: Reader, bits: int) -> int:
-    word = _read_word(r)
+    return _to_integer(r, _read_word(r), bits)
+
+
+def _to_integer(r: Reader, word: bytes, bits: int) -> int:
     if not (word.isdigit() or word[1:].isdigit() and word[0] == _MINUS):
         raise _malformed(r, "an integer")
     value = int(word)

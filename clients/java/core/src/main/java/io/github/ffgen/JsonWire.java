@@ -225,6 +225,9 @@ public final class JsonWire {
         int type = key & 0xff;
         switch (type) {
             case BinaryWire.BOOL -> readBool(reader);
+            case BinaryWire.I8 -> readI8(reader);
+            case BinaryWire.I16 -> readI16(reader);
+            case BinaryWire.I32 -> readI32(reader);
             case BinaryWire.DOUBLE -> readDouble(reader);
             case BinaryWire.STRING, BinaryWire.UUID -> JsonText.readString(reader);
             case BinaryWire.STRUCT, BinaryWire.MAP, BinaryWire.SET, BinaryWire.LIST -> {
