@@ -39,7 +39,9 @@ _TYPES: Final = {
     b"uid": _binary.TYPE_UUID,
 }
 _BOOLS: Final = {b"1": True, b"true": True, b"0": False, b"false": False}
-_NUMBER: Final = re.compile(rb"NaN|nan|-?(Infinity|inf|([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?)")
+_NUMBER: Final = re.compile(
+    rb"NaN|nan|-?(Infinity|inf|([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?)"
+)
 _IN_WORD: Final = bytes([chr(c).isalnum() and c < 0x80 or c in b"+-." for c in range(256)])
 _LONGEST_WORD: Final = 2048
 _quoted: Final = json.encoder.encode_basestring
