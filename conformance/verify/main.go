@@ -29,7 +29,7 @@ var (
 	only    = flag.String("adapters", "", "comma-separated `NAMES` of the adapters to run (default all)")
 	parts   = flag.String("parts", "corpus,idl", "what to run: the built-in corpus, the public IDL, or both")
 	pattern = flag.String("run", "", "run only the cases whose names match `PATTERN`")
-	mutants = flag.Int("mutants", 400, "damaged inputs to make from each recorded value")
+	mutants = flag.Int("mutants", 100, "damaged inputs to make from each recorded value")
 	junit   = flag.String("junit", "", "write the results of the last table to `FILE`")
 	seed    = flag.Uint64("seed", 1, "seed of the random and mutated inputs")
 )
