@@ -105,7 +105,7 @@ func untilEOF[T any](next func() (T, error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		for {
 			v, err := next()
-			if err == io.EOF || !yield(v, err) || err != nil {
+			if err == io.EOF || !yield(v, err) || err != nil { //nolint:errorlint // a wrapped EOF is a failure
 				return
 			}
 		}

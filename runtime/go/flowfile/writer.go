@@ -74,7 +74,7 @@ func (w *Writer) stream(source io.Reader, size int64) error {
 		if err == nil {
 			sent, err = copyExactly(w.out, source, size-1)
 		}
-		if err != nil && err != io.EOF {
+		if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
 			return err
 		} else if sent < size-1 {
 			return sizeError(size, sent)

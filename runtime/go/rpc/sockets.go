@@ -30,7 +30,7 @@ type socket struct {
 // Read makes the end of the connection an I/O error: an answer was due.
 func (s *socket) Read(p []byte) (int, error) {
 	n, err := s.buffer.Read(p)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		err = fmt.Errorf("the server closed the connection: %w", io.ErrUnexpectedEOF)
 	}
 	return n, err

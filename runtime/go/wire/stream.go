@@ -67,7 +67,7 @@ func (r *Reader) fill(n int) bool {
 
 // took notes how a read of the source ended, and reports whether it went well.
 func (r *Reader) took(err error) bool {
-	if err == io.EOF {
+	if err == io.EOF { //nolint:errorlint // a wrapped EOF is a failure
 		r.stream.drained = true
 	} else if err != nil {
 		r.stop(err)
