@@ -37,12 +37,20 @@ func (at place) assign(value jen.Code) []jen.Code {
 	return one(jen.Id(at.expr + at.operator()).Add(value))
 }
 
+// assignRead is like assign, but lets the reader find room for an optional number.
+func (at place) assignRead(value jen.Code) []jen.Code {
+	if at.pointer && at.typ.Kind != model.String && at.typ.Kind != model.UUID {
+		at.pointer, value = false, wire("Optional").Call(jen.Id("r"), value)
+	}
+	return at.assign(value)
+}
+
 func (c *coder) readStep(step plan.Step, at place) []jen.Code {
 	switch s := step.(type) {
 	case plan.Literal:
 		return one(call("r", "Signature", jen.Lit(string(s.Bytes))))
 	case plan.Scalar:
-		return at.assign(c.readScalar(s, at))
+		return at.assignRead(c.readScalar(s, at))
 	case plan.Invoke:
 		var args []jen.Code
 		for _, arg := range s.Args {
@@ -54,7 +62,7 @@ func (c *coder) readStep(step plan.Step, at place) []jen.Code {
 	case plan.FieldLoop:
 		return c.readFields(s)
 	case plan.Assign:
-		return at.assign(jen.Lit(s.Value))
+		return at.assignRead(jen.Lit(s.Value))
 	case plan.Require:
 		return one(jen.If(jen.Id("!"+c.metFlag(s.Field))).Block(call("r", "Missing", jen.Lit(s.Field.Name)), c.leave))
 	case plan.Count:
@@ -151,7 +159,8 @@ func (c *coder) readRepeat(s plan.Repeat, t *model.Type) []jen.Code {
 	var body, after []jen.Code
 	switch {
 	case t.Kind == model.Attributes:
-		start, store, notePlace = jen.Id("r.BeginAttributes(v, count)"), one(jen.Id("v.Set(key, elem)")), nil
+		start, store, notePlace = jen.Id("r.BeginAttributes(v, count)"), one(jen.Id("r.AddAttribute(v, key, elem)")), nil
+		after = one(jen.Id("r.EndAttributes(v)"))
 	case isGoMap(t) && t.Kind == model.Set:
 		elem.asString = t.Elem.Kind == model.Binary
 		start, store = jen.Id("v =").Make(c.goType(t), room(c.goType(t.Elem))), one(jen.Id("v[elem] = struct{}{}"))

@@ -212,8 +212,9 @@ func readJSONFlowfileAttributes(r *wire.Reader, v *wire.Attributes) {
 		if r.Failed() {
 			return
 		}
-		v.Set(key, elem)
+		r.AddAttribute(v, key, elem)
 	}
+	r.EndAttributes(v)
 	r.JSONToken('}')
 	r.JSONToken(']')
 }

@@ -8,7 +8,6 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // Attributes are the names and values that describe a FlowFile, in the order in which they were added.
@@ -26,7 +25,7 @@ type Attributes struct {
 type pair struct{ key, value string }
 
 // mostScanned is the largest number of attributes that has no index.
-const mostScanned = 32
+const mostScanned = 128
 
 // NewAttributes returns the attributes that a list of keys and values gives. It panics if the last key has no value.
 func NewAttributes(keysAndValues ...string) Attributes {
@@ -60,7 +59,7 @@ func (a *Attributes) Value(key string) string {
 
 // Set adds an attribute at the end, or replaces its value where it stands.
 func (a *Attributes) Set(key, value string) {
-	if mayBeBlank(key) || !utf8.ValidString(key) || !utf8.ValidString(value) {
+	if mayBeBlank(key) || !isText(key) || !isText(value) {
 		a.doubtful = true
 	}
 	a.put(key, value)
@@ -155,6 +154,43 @@ func (a *Attributes) find(key string) int {
 		}
 	}
 	return -1
+}
+
+// settle finishes a list that has been read: it merges repeated keys, and notes any that might be blank.
+func (a *Attributes) settle() {
+	// A short list needs no index. A set of one bit for each key rules out nearly all repeats.
+	var seen [64]uint64
+	pairs, repeats := a.pairs, false
+	for i := range pairs {
+		key := pairs[i].key
+		a.doubtful = a.doubtful || mayBeBlank(key)
+		h := sketch(key)
+		word, bit := &seen[h>>58], uint64(1)<<(h>>52&63)
+		if *word&bit != 0 && !repeats && len(pairs) <= mostScanned {
+			repeats = (&Attributes{pairs: pairs[:i]}).find(key) >= 0
+		}
+		*word |= bit
+	}
+	if len(pairs) > mostScanned {
+		a.reindex()
+	} else if repeats {
+		a.pairs = pairs[:0]
+		for _, p := range pairs {
+			a.put(p.key, p.value)
+		}
+	}
+}
+
+// sketch is a quick hash of the ends of a key. Its top bits are the good ones.
+func sketch(key string) uint64 {
+	const odd = 0x9e3779b97f4a7c15
+	h := uint64(len(key))
+	if n := len(key); n >= 4 {
+		h += uint64(load32(key))<<32 | uint64(load32(key[n-4:]))
+	} else if n > 0 {
+		h += uint64(key[0])<<24 | uint64(key[n/2])<<16 | uint64(key[n-1])<<8
+	}
+	return h * odd
 }
 
 // reindex rebuilds the index, and merges repeated keys on the way.

@@ -50,13 +50,13 @@ func TestAttributesBehaveLikeAnOrderedList(t *testing.T) {
 
 func TestAssignedCopiesStayUsable(t *testing.T) {
 	var base Attributes
-	for i := range 40 {
+	for i := range mostScanned + 1 {
 		base.Set(fmt.Sprint(i), "")
 	}
 	for i := range 1000 {
 		shared := base
 		shared.Set(fmt.Sprint("new", i), "x")
-		if shared.Len() != 41 || shared.Value(fmt.Sprint("new", i)) != "x" || base.Value("new0") != "" {
+		if shared.Len() != mostScanned+2 || shared.Value(fmt.Sprint("new", i)) != "x" || base.Value("new0") != "" {
 			t.Fatalf("copy %d: %v", i, shared)
 		}
 	}
@@ -83,7 +83,7 @@ func block(texts ...string) (b []byte) {
 }
 
 func TestRepeatedKeysKeepTheFirstPlaceAndTheLastValue(t *testing.T) {
-	for _, distinct := range []int{1, 5, 16, 33, 5000} {
+	for _, distinct := range []int{1, 5, 64, 65, 5000} {
 		var texts []string
 		var want [][2]string
 		for i := range 2 * distinct {

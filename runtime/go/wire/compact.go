@@ -3,6 +3,7 @@ package wire
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 )
 
 const (
@@ -12,10 +13,27 @@ const (
 	longCount = 15
 )
 
-// uvarint reads a number of at most the given bits, seven at a time.
-func (r *Reader) uvarint(bits uint) uint64 {
+// uvarint reads a number of at most the given width in bits, seven at a time.
+func (r *Reader) uvarint(width uint) uint64 {
+	// Up to eight bytes are taken from one load, with no branch on how many there are.
+	if rest := r.buf[r.pos:]; len(rest) >= 8 {
+		x := binary.LittleEndian.Uint64(rest)
+		if x&0x80 == 0 {
+			r.pos++
+			return x & 0x7f
+		}
+		last := ^x & highs
+		x &= (last ^ (last - 1)) &^ highs
+		x = x&0x007f007f007f007f | x&0x7f007f007f007f00>>1
+		x = x&0x00003fff00003fff | x&0x3fff00003fff0000>>2
+		x = x&0x000000000fffffff | x&0x0fffffff00000000>>4
+		if size := uint(bits.TrailingZeros64(last)/8 + 1); last != 0 && 7*size < width+7 && x>>width == 0 {
+			r.pos += int(size)
+			return x
+		}
+	}
 	var v uint64
-	for shift := uint(0); shift < bits; shift += 7 {
+	for shift := uint(0); shift < width; shift += 7 {
 		var c byte
 		if uint(r.pos) < uint(len(r.buf)) {
 			c = r.buf[r.pos]
@@ -25,7 +43,7 @@ func (r *Reader) uvarint(bits uint) uint64 {
 		}
 		v |= uint64(c&0x7f) << (shift & 63)
 		if c < 0x80 {
-			if bits-shift < 7 && c>>(bits-shift) != 0 {
+			if width-shift < 7 && c>>(width-shift) != 0 {
 				break
 			}
 			return v

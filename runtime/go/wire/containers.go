@@ -12,7 +12,7 @@ import (
 // What a declared count may set aside before the elements have arrived.
 const (
 	mostAhead      = 1024
-	mostBytesAhead = 4096
+	mostBytesAhead = 6 << 10
 )
 
 // A Set holds members that cannot be the keys of a Go map: structs, containers and the like.

@@ -3,8 +3,10 @@ package wire
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/binary"
 	"fmt"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -41,7 +43,13 @@ func (r *Reader) peekToken() byte {
 func (r *Reader) JSONToken(want byte) {
 	if uint(r.pos) < uint(len(r.buf)) && r.buf[r.pos] == want {
 		r.pos++
-	} else if got := r.peekToken(); got == want {
+		return
+	}
+	r.distantToken(want)
+}
+
+func (r *Reader) distantToken(want byte) {
+	if got := r.peekToken(); got == want {
 		r.pos++
 	} else if r.err == nil {
 		r.Fail(Malformed, fmt.Sprintf("found %q where JSON needs %q", []byte{got}, []byte{want}))
@@ -130,8 +138,27 @@ func (r *Reader) double(word string) float64 {
 	return v
 }
 
+// plain consumes a string if it comes next, is short, and is ASCII with no escape.
+func (r *Reader) plain() (from, to int, ok bool) {
+	const most = 64 // beyond this, the library's search is quicker
+	buf, from := r.buf, r.pos+1
+	for to = from; to+8 <= len(buf) && to < from+most; to += 8 {
+		if found := notPlain(binary.LittleEndian.Uint64(buf[to:])); found != 0 {
+			if to += bits.TrailingZeros64(found) / 8; buf[from-1] != '"' || buf[to] != '"' {
+				break
+			}
+			r.pos = to + 1
+			return from, to, true
+		}
+	}
+	return 0, 0, false
+}
+
 // quoted consumes a string, and returns where in the buffer its text lies, escapes and all.
 func (r *Reader) quoted() (from, to int, escaped bool) {
+	if from, to, ok := r.plain(); ok {
+		return from, to, false
+	}
 	r.JSONToken('"')
 	for n := 0; r.need(int64(n) + 1); {
 		rest := r.buf[r.pos:]
@@ -203,6 +230,9 @@ func codeUnit(text []byte) (rune, bool) {
 
 // JSONString reads a string.
 func (r *Reader) JSONString() string {
+	if from, to, ok := r.plain(); ok {
+		return asString(r.keep(from, to))
+	}
 	from, to, escaped := r.quoted()
 	if escaped {
 		return r.checked(r.unescape(r.buf[from:to]))
@@ -242,8 +272,8 @@ func (r *Reader) JSONUUID() UUID {
 
 func (r *Reader) jsonType() byte {
 	name := r.transient()
-	for code, known := range jsonTypeNames {
-		if known != "" && string(name) == known {
+	for code, known := range &jsonTypeNames {
+		if len(name) == len(known) && known != "" && name[len(name)-1] == known[len(known)-1] && string(name) == known {
 			return byte(code)
 		}
 	}

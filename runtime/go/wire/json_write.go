@@ -78,33 +78,6 @@ func (w *Writer) JSONString(b []byte, v string) []byte {
 	return append(append(b, v[done:]...), '"')
 }
 
-// isPlainASCII reports whether s needs neither a check nor an escape. It looks at eight bytes at a time.
-func isPlainASCII(s string) bool {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	special := func(x uint64) uint64 {
-		return x | (x - ' '*ones) | (x ^ '"'*ones - ones) | (x ^ '\\'*ones - ones)
-	}
-	if len(s) < 8 {
-		x := uint64('a' * ones)
-		for i := range len(s) {
-			x = x<<8 | uint64(s[i])
-		}
-		return special(x)&highs == 0
-	}
-	found := special(load64(s[len(s)-8:]))
-	for ; len(s) > 8; s = s[8:] {
-		found |= special(load64(s))
-	}
-	return found&highs == 0
-}
-
-// load64 compiles to one load.
-func load64(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-}
-
 // JSONClose ends a struct, in which each field was followed by a comma.
 func (*Writer) JSONClose(b []byte) []byte {
 	if b[len(b)-1] == ',' {

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
-	"unicode/utf8"
+	"unsafe"
 )
 
 // A PairScan finds the keys and values of a block of attributes, so that the block can be checked
@@ -14,28 +14,13 @@ type PairScan struct {
 	start   int64 // the offset of the block
 	wanted  int   // how many strings it has
 	found   int
+	width   uint
 	lengths uint64 // all the lengths, or'ed; below 128, every length byte is ASCII
-	first   [2 * spansInPlace]span
-	rest    []span
+	slow    []span // the strings whose length the general rule read
 }
 
-// spansInPlace is how many attributes are scanned with no allocation.
-const spansInPlace = 16
-
-// A span is a string's place in the block. Limits keep a block well below 4 GiB, and EndPairs checks.
-type span struct{ from, to uint32 }
-
-// spans returns room for at least one more span, after those found.
-func (s *PairScan) spans() []span {
-	if s.rest == nil && s.wanted <= len(s.first) {
-		return s.first[:s.wanted]
-	}
-	if s.found == len(s.rest) && s.found < s.wanted {
-		more := min(s.wanted-s.found, max(s.found, 2*mostAhead))
-		s.rest = append(s.rest, make([]span, more)...)
-	}
-	return s.rest
-}
+// A span is the place of the block's nth string.
+type span struct{ nth, from, to int }
 
 // attributeCount checks a count against the limit. It returns the count, or 0 after an error.
 func (r *Reader) attributeCount(count int64) int {
@@ -53,6 +38,14 @@ func (r *Reader) BeginAttributes(a *Attributes, count int64) {
 	*a = Attributes{pairs: make([]pair, 0, Room[pair](int64(r.attributeCount(count))))}
 }
 
+// AddAttribute adds a pair that has been read, and so is UTF-8. [Reader.EndAttributes] follows the last.
+func (*Reader) AddAttribute(a *Attributes, key, value string) {
+	a.pairs = append(a.pairs, pair{key, value})
+}
+
+// EndAttributes merges repeated keys.
+func (*Reader) EndAttributes(a *Attributes) { a.settle() }
+
 // BeginPairs starts on a block of attributes.
 func (r *Reader) BeginPairs(s *PairScan, count int64) {
 	s.start, s.wanted = r.Offset(), 2*r.attributeCount(count)
@@ -61,35 +54,31 @@ func (r *Reader) BeginPairs(s *PairScan, count int64) {
 	}
 }
 
-// QuickPairs takes strings whose length is a big-endian integer of the given width and no more
+// QuickPairs passes strings whose length is a big-endian integer of the given width and no more
 // than most. It reports whether the block is done; if not, the next length needs the general rule.
 func (r *Reader) QuickPairs(s *PairScan, width uint, most uint64) bool {
 	if r.err != nil {
 		return true
 	}
-	begin := int(s.start - r.base)
-	block, at := r.buf[begin:], uint64(r.pos-begin)
-	spans, i, lengths := s.spans(), s.found, s.lengths
+	buf, at, left, lengths := r.buf, uint64(r.pos), s.wanted-s.found, s.lengths
 	shift := (64 - 8*width) & 63
-	for ; i < len(spans) && at+8 <= uint64(len(block)); i++ {
-		n := binary.BigEndian.Uint64(block[at:at+8]) >> shift
-		from := at + uint64(width)
-		if n > most || from+n > uint64(len(block)) {
+	for ; left > 0 && at+8 <= uint64(len(buf)); left-- {
+		n := binary.BigEndian.Uint64(buf[at:at+8]) >> shift
+		to := at + uint64(width) + n
+		if n > most || to > uint64(len(buf)) {
 			break
 		}
-		at = from + n
-		lengths |= n
-		spans[i] = span{uint32(from), uint32(at)}
+		at, lengths = to, lengths|n
 	}
-	r.pos, s.found, s.lengths = begin+int(at), i, lengths
-	return i == s.wanted
+	r.pos, s.found, s.width, s.lengths = int(at), s.wanted-left, width, lengths
+	return left == 0
 }
 
-// SlowPair takes one string, whose length has been read.
+// SlowPair passes one string, whose length has been read.
 func (r *Reader) SlowPair(s *PairScan, length int64) {
 	if r.sized(length) {
-		from := r.Offset() - s.start
-		s.spans()[s.found] = span{uint32(from), uint32(from + length)}
+		from := int(r.Offset() - s.start)
+		s.slow = append(s.slow, span{s.found, from, from + int(length)})
 		s.found++
 		s.lengths |= 128
 		r.pos += int(length)
@@ -101,42 +90,42 @@ func (r *Reader) EndPairs(s *PairScan, a *Attributes) {
 	if r.stream != nil {
 		r.stream.held = -1
 	}
-	if r.Offset()-s.start >= 1<<32 {
-		r.Fail(TooLarge, "the attributes take 4 GiB or more")
-	}
 	if *a = (Attributes{}); r.err != nil || s.wanted == 0 {
 		return
 	}
-	spans := s.spans()
-	block, pairs := r.pairStorage(int(s.start-r.base), len(spans)/2)
+	begin := int(s.start - r.base)
+	block, pairs := r.pairStorage(begin, s.wanted/2)
+	s.cut(r.buf[begin:], block, pairs)
 	// ASCII lengths can neither complete nor start a character, so one check then covers all.
-	if s.lengths >= 128 || !utf8.ValidString(block) {
-		for _, at := range spans {
-			if !utf8.ValidString(block[at.from:at.to]) {
-				r.stop(&Error{Kind: InvalidText, Offset: s.start + int64(at.from), Message: notUTF8})
-				return
+	if s.lengths >= 128 || !isText(block) {
+		for _, p := range pairs {
+			for _, text := range [...]string{p.key, p.value} {
+				if !isText(text) {
+					within := uintptr(unsafe.Pointer(unsafe.StringData(text))) - uintptr(unsafe.Pointer(unsafe.StringData(block)))
+					r.stop(&Error{Kind: InvalidText, Offset: s.start + int64(within), Message: notUTF8})
+					return
+				}
 			}
 		}
 	}
-	var sketches sketchSet
-	doubtful, mayRepeat := false, false
-	for i := range pairs {
-		k, v := spans[2*i], spans[2*i+1]
-		key := block[k.from:k.to]
-		pairs[i] = pair{key, block[v.from:v.to]}
-		doubtful = doubtful || mayBeBlank(key)
-		if len(pairs) <= mostScanned && sketches.add(key) && !mayRepeat {
-			mayRepeat = (&Attributes{pairs: pairs[:i]}).find(key) >= 0
+	a.pairs = pairs
+	a.settle()
+}
+
+// cut walks the lengths in the input again, which costs less than to have kept them, and slices its copy.
+func (s *PairScan) cut(input []byte, block string, pairs []pair) {
+	width, shift, slow, to := int(s.width), (64-8*s.width)&63, s.slow, 0
+	next := func(nth int) string {
+		from := to + width
+		if len(slow) > 0 && slow[0].nth == nth {
+			from, to, slow = slow[0].from, slow[0].to, slow[1:]
+		} else {
+			to = from + int(binary.BigEndian.Uint64(input[to:to+8])>>shift)
 		}
+		return block[from:to]
 	}
-	a.pairs, a.doubtful = pairs, doubtful
-	if len(pairs) > mostScanned {
-		a.reindex()
-	} else if mayRepeat {
-		a.pairs = pairs[:0]
-		for _, p := range pairs {
-			a.put(p.key, p.value)
-		}
+	for i := range pairs {
+		pairs[i] = pair{next(2 * i), next(2*i + 1)}
 	}
 }
 
@@ -156,21 +145,6 @@ func (r *Reader) pairStorage(from, count int) (string, []pair) {
 	return asString(c.block), c.pairs[:count]
 }
 
-// A sketchSet rules out most repeated keys by their length and their last bytes.
-type sketchSet [4]uint64
-
-// add reports whether the set might have had the key.
-func (s *sketchSet) add(key string) bool {
-	sketch := uint(len(key)) * 37
-	if n := len(key); n >= 2 {
-		sketch += uint(key[n-1]) + uint(key[n-2])*11
-	}
-	word, bit := &s[sketch>>6&3], uint64(1)<<(sketch&63)
-	had := *word&bit != 0
-	*word |= bit
-	return had
-}
-
 // CheckPairs fails unless all keys and values are UTF-8 and, if asked, no key is blank.
 func (w *Writer) CheckPairs(a *Attributes, refuseBlankKeys bool) {
 	if a.doubtful {
@@ -180,7 +154,7 @@ func (w *Writer) CheckPairs(a *Attributes, refuseBlankKeys bool) {
 
 func (w *Writer) checkPairs(a *Attributes, refuseBlankKeys bool) {
 	for _, p := range a.pairs {
-		if !utf8.ValidString(p.key) || !utf8.ValidString(p.value) {
+		if !isText(p.key) || !isText(p.value) {
 			w.Fail(InvalidText, fmt.Sprintf("the attribute %.80q is not valid UTF-8", p.key))
 		} else if refuseBlankKeys && IsBlank(p.key) {
 			w.Fail(InvalidValue, fmt.Sprintf("the key %.80q is blank, which NiFi refuses", p.key))

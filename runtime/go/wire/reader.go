@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"unicode/utf8"
 	"unsafe"
 )
 
@@ -28,10 +27,12 @@ type Reader struct {
 	end   int64 // the offset that the current value may not pass
 	depth int
 
-	// window is a private copy of the input from windowAt on. Many small values share it.
+	// window is a private copy of the input from windowAt on, which many small values share.
+	// When borrowing, it is the input itself.
 	window   []byte
 	windowAt int64
-	share    int // how many bytes a window takes
+	share    int     // how many bytes a window takes
+	words    []int64 // room for optional numbers, which would each be an allocation
 
 	stream *stream // nil for a buffer
 }
@@ -43,7 +44,10 @@ const windowBytes = 4096
 func (r *Reader) Reset(data []byte) {
 	r.err, r.stream, r.window = nil, nil, nil
 	r.buf, r.size = data, len(data)
-	r.pos, r.base, r.depth, r.end = 0, 0, 0, math.MaxInt64
+	r.pos, r.base, r.windowAt, r.depth, r.end = 0, 0, 0, 0, math.MaxInt64
+	if r.Borrow {
+		r.window = data
+	}
 }
 
 // Open points r at a buffer that holds one Thrift value. [Reader.Finish] follows the read.
@@ -183,11 +187,20 @@ func (r *Reader) bytes(n int64) []byte {
 	return r.keep(r.pos-int(n), r.pos)
 }
 
-func (r *Reader) text(n int64) string { return r.checked(r.bytes(n)) }
+func (r *Reader) text(n int64) string {
+	// Most strings lie in the window.
+	if at := r.Offset() - r.windowAt; uint64(n) <= uint64(len(r.buf)-r.pos) && at+n <= int64(len(r.window)) {
+		if s := asString(r.window[at : at+n]); isText(s) {
+			r.pos += int(n)
+			return s
+		}
+	}
+	return r.checked(r.bytes(n))
+}
 
 // checked makes a string of bytes that nothing will change.
 func (r *Reader) checked(b []byte) string {
-	if !utf8.Valid(b) {
+	if !isText(asString(b)) {
 		r.Fail(InvalidText, notUTF8)
 		return ""
 	}
@@ -200,11 +213,8 @@ func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b
 // so an append cannot reach its neighbours.
 func (r *Reader) keep(from, to int) []byte {
 	n := to - from
-	switch {
-	case n == 0:
+	if n == 0 {
 		return []byte{}
-	case r.Borrow && r.stream == nil:
-		return r.buf[from:to:to]
 	}
 	if at := r.base + int64(from) - r.windowAt; at+int64(n) <= int64(len(r.window)) {
 		return r.window[at:][:n:n]
@@ -217,6 +227,16 @@ func (r *Reader) keep(from, to int) []byte {
 	copy(window, ahead)
 	r.window, r.windowAt = window, r.base+int64(from)
 	return window[:n:n]
+}
+
+// Optional returns a pointer to a number or bool that r has read.
+func Optional[T Integer | ~float64 | ~bool](r *Reader, v T) *T {
+	if len(r.words) == 0 {
+		r.words = make([]int64, min(32, len(r.buf)-r.pos+1))
+	}
+	p := (*T)(unsafe.Pointer(&r.words[0]))
+	*p, r.words = v, r.words[1:]
+	return p
 }
 
 // Signature consumes the bytes with which a record must start.

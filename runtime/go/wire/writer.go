@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"unicode/utf8"
 )
 
 // A Writer holds the settings and the first error of an encoding. The bytes themselves are
@@ -79,7 +78,7 @@ func (w *Writer) oversized(n int) {
 }
 
 func (w *Writer) isText(s string) bool {
-	if !utf8.ValidString(s) {
+	if !isText(s) {
 		w.Fail(InvalidText, notUTF8)
 		return false
 	}
