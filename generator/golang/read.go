@@ -37,10 +37,14 @@ func (at place) assign(value jen.Code) []jen.Code {
 	return one(jen.Id(at.expr + at.operator()).Add(value))
 }
 
-// assignRead is like assign, but lets the reader find room for an optional number.
+// assignRead is like assign, but lets the reader find room for an optional value.
 func (at place) assignRead(value jen.Code) []jen.Code {
-	if at.pointer && at.typ.Kind != model.String && at.typ.Kind != model.UUID {
-		at.pointer, value = false, wire("Optional").Call(jen.Id("r"), value)
+	if at.pointer && at.typ.Kind != model.UUID {
+		pointTo := "Optional"
+		if at.typ.Kind == model.String {
+			pointTo = "OptionalString"
+		}
+		at.pointer, value = false, wire(pointTo).Call(jen.Id("r"), value)
 	}
 	return at.assign(value)
 }

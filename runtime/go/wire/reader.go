@@ -31,8 +31,11 @@ type Reader struct {
 	// When borrowing, it is the input itself.
 	window   []byte
 	windowAt int64
-	share    int     // how many bytes a window takes
-	words    []int64 // room for optional numbers, which would each be an allocation
+	share    int // how many bytes a window takes
+
+	// Room for optional values, which would otherwise be an allocation each.
+	words []int64
+	texts []string
 
 	stream *stream // nil for a buffer
 }
@@ -227,16 +230,6 @@ func (r *Reader) keep(from, to int) []byte {
 	copy(window, ahead)
 	r.window, r.windowAt = window, r.base+int64(from)
 	return window[:n:n]
-}
-
-// Optional returns a pointer to a number or bool that r has read.
-func Optional[T Integer | ~float64 | ~bool](r *Reader, v T) *T {
-	if len(r.words) == 0 {
-		r.words = make([]int64, min(32, len(r.buf)-r.pos+1))
-	}
-	p := (*T)(unsafe.Pointer(&r.words[0]))
-	*p, r.words = v, r.words[1:]
-	return p
 }
 
 // Signature consumes the bytes with which a record must start.
