@@ -44,10 +44,12 @@ $(APACHE_PYTHON)/.installed: $(REFERENCES)/requirements.txt
 	$(@D)/bin/pip install -q -r $<
 	touch $@
 
-# Debian's packages are unpacked and not installed, so this needs no root.
+# Debian's packages are unpacked and not installed, so this needs no root, and leaves the system's lists alone.
+PRIVATE_APT = apt-get -qq -o Dir::State::Lists=$(APACHE_PERL)/lists -o Dir::Cache=$(APACHE_PERL)/cache -o Debug::NoLocking=true
 $(APACHE_PERL)/.installed: $(REFERENCES)/debian-packages.txt
 	rm -rf $(@D)
-	mkdir -p $(@D)/lib
-	cd $(@D) && xargs apt-get -qq download < $(abspath $<) && for package in *.deb; do dpkg-deb -x "$$package" .; done
+	mkdir -p $(@D)/{lib,lists/partial,cache}
+	$(PRIVATE_APT) update
+	cd $(@D) && xargs $(PRIVATE_APT) download < $(abspath $<) && for package in *.deb; do dpkg-deb -x "$$package" .; done
 	cp -R $(@D)/usr/share/perl5/* $(@D)/usr/lib/*/perl5/*/* $(@D)/lib
 	touch $@
