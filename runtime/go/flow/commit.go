@@ -260,10 +260,9 @@ func (s *Session) putBack(at int64, chosen func(*FlowFile) bool) {
 	runs := map[*queue][]run{}
 	for _, f := range s.files {
 		if chosen(f) {
-			runs[f.queue] = extend(runs[f.queue], run{
-				block: f.block, from: uint16(f.index), to: uint16(f.index) + 1,
-				due: dueAfter(at, f.delay), oldest: f.origin.Entered, rank: rank(f.queue.prioritizers, f.origin),
-			})
+			r := f.place()
+			r.due = dueAfter(at, f.delay)
+			runs[f.queue] = extend(runs[f.queue], r)
 		}
 	}
 	for q, runs := range runs {
@@ -280,6 +279,7 @@ func (s *Session) end() {
 		s.spool.Discard()
 	}
 	s.files, s.notes = emptied(s.files), emptied(s.notes)
+	s.unparked = loadedBlock{}
 	s.slab, s.joins, s.state, s.err, s.postponed = nil, nil, nil, nil, false
 
 	scratch := &s.scratch

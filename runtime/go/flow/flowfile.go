@@ -137,6 +137,15 @@ func (f *FlowFile) restore() {
 	*f = FlowFile{session: f.session, record: f.origin, origin: f.origin, queue: f.queue, block: f.block, index: f.index}
 }
 
+func (f *FlowFile) isMovable() bool {
+	return f.origin != nil && f.record.Content == f.origin.Content && f.lastNote == 0
+}
+
+// place returns an input's entry in the index of its queue.
+func (f *FlowFile) place() run {
+	return run{block: f.block, from: uint16(f.index), to: uint16(f.index) + 1, oldest: f.origin.Entered, rank: rank(f.queue.prioritizers, f.origin)}
+}
+
 // NewUUID returns a random UUID. It uses the runtime's ChaCha8, which needs no system call.
 func NewUUID() string {
 	var raw [16]byte

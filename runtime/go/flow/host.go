@@ -79,7 +79,7 @@ func (h *Host) room() (count, bytes int64) {
 	count, bytes = never, never
 	for _, q := range h.outputs {
 		if !q.inLoop || !q.full.Load() {
-			size := q.state()
+			size := q.state().load
 			count, bytes = min(count, q.limit.count-size.count), min(bytes, q.limit.bytes-size.bytes)
 		}
 	}
@@ -168,11 +168,14 @@ func (h *Host) startService() error {
 	return nil
 }
 
-func (h *Host) stopService(ctx context.Context) error {
+func (h *Host) stopService(ctx context.Context) (err error) {
 	if service, ok := h.processor.(Service); ok {
-		return h.wrap(protect(func() error { return service.Stop(ctx) }))
+		err = protect(func() error { return service.Stop(ctx) })
 	}
-	return nil
+	for _, q := range h.inputs {
+		q.closeLanes()
+	}
+	return h.wrap(err)
 }
 
 func (h *Host) wrap(err error) error {

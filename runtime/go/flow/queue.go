@@ -39,13 +39,19 @@ type queue struct {
 	ready, waiting runHeap
 	size           tally // counts FlowFiles that sessions hold, as NiFi does
 	held           int64
-	loadedID       uint64
-	loaded         []*store.Record
+	loaded         loadedBlock
+	lanes          map[string]*runHeap
+	overtaking     bool
+}
+
+type loadedBlock struct {
+	id      uint64
+	records []*store.Record
 }
 
 func newQueue(name string, connection *Connection, from, to *Host) *queue {
 	q := &queue{
-		name: name, from: from, to: to, store: from.flow.store,
+		name: name, from: from, to: to, store: from.flow.store, lanes: map[string]*runHeap{},
 		limit:  tally{orDefault(connection.MaxCount, 10_000), orDefault(connection.MaxBytes, 1<<30)},
 		expiry: max(connection.Expiry, 0), prioritizers: connection.Prioritizers,
 	}
@@ -81,7 +87,8 @@ func (q *queue) announce() {
 }
 
 func (q *queue) updateFull() (relieved bool) {
-	full := q.size.count >= q.limit.count || q.size.bytes >= q.limit.bytes
+	load := q.load()
+	full := load.count >= q.limit.count || load.bytes >= q.limit.bytes
 	return q.full.Swap(full) && !full
 }
 
@@ -89,6 +96,7 @@ func (q *queue) updateFull() (relieved bool) {
 func (q *queue) take() (position, *store.Record, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	defer q.reweigh()
 	if q.waiting.Len() > 0 {
 		q.promote(now())
 	}
@@ -96,7 +104,7 @@ func (q *queue) take() (position, *store.Record, error) {
 		return position{}, nil, nil
 	}
 	top := q.ready.at(0)
-	if q.loadedID != top.block {
+	if q.loaded.id != top.block {
 		records, err := q.read(*top)
 		if err != nil {
 			// Set aside for a while, so that the rest of the queue moves.
@@ -106,13 +114,14 @@ func (q *queue) take() (position, *store.Record, error) {
 			q.push(unreadable)
 			return position{}, nil, err
 		}
-		q.loadedID, q.loaded = top.block, records
+		q.loaded = loadedBlock{top.block, records}
 	}
-	at, record := position{top.block, uint8(top.from)}, q.loaded[top.from]
+	at, record := position{top.block, uint8(top.from)}, q.loaded.records[top.from]
+	q.ready.records--
 	if top.from++; top.from == top.to {
 		heap.Pop(&q.ready)
 		if q.ready.Len() == 0 {
-			q.loadedID, q.loaded = 0, nil
+			q.loaded = loadedBlock{}
 		}
 	}
 	q.held++
@@ -154,8 +163,9 @@ func (q *queue) putBack(runs []run) {
 	q.mu.Lock()
 	for _, r := range runs {
 		q.push(r)
-		q.held -= int64(r.to - r.from)
+		q.held -= r.length()
 	}
+	q.reweigh()
 	q.mu.Unlock()
 	q.announce()
 }
@@ -163,13 +173,14 @@ func (q *queue) putBack(runs []run) {
 // A queueState is a queue at one moment. Its due is when it next has a FlowFile ready: 0 for now, or never.
 type queueState struct {
 	tally
+	load      tally
 	held, due int64
 }
 
 func (q *queue) state() queueState {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	state := queueState{tally: q.size, held: q.held, due: never}
+	state := queueState{tally: q.size, load: q.load(), held: q.held, due: never}
 	if q.ready.Len() > 0 {
 		state.due = 0
 	} else if q.waiting.Len() > 0 {
@@ -184,7 +195,7 @@ func (q *queue) lend(chosen func(run) bool) []run {
 	defer q.mu.Unlock()
 	runs := q.waiting.extract(q.ready.extract(nil, chosen), chosen)
 	for _, r := range runs {
-		q.held += int64(r.to - r.from)
+		q.held += r.length()
 	}
 	slices.SortFunc(runs, func(a, b run) int { return compareAges(&a, &b) })
 	return runs

@@ -14,6 +14,8 @@ type run struct {
 	from, to    uint16
 }
 
+func (r *run) length() int64 { return int64(r.to - r.from) }
+
 // extend appends next, as part of the last run if it continues that.
 func extend(runs []run, next run) []run {
 	if n := len(runs); n > 0 {
@@ -44,8 +46,9 @@ const pageRuns = 128
 
 // A runHeap yields runs in turn. It grows a page at a time, since growing one slice would double its peak.
 type runHeap struct {
-	pages []*[pageRuns]run
-	count int
+	pages   []*[pageRuns]run
+	count   int
+	records int64 // in all the runs
 }
 
 func (h *runHeap) at(i int) *run      { return &h.pages[i/pageRuns][i%pageRuns] }
@@ -57,6 +60,7 @@ func (h *runHeap) Push(r any)         { h.push(r.(run)) }
 // Pop drops the last run, and keeps one spare page. Callers read the top before they pop.
 func (h *runHeap) Pop() any {
 	h.count--
+	h.records -= h.at(h.count).length()
 	*h.at(h.count) = run{}
 	if last := len(h.pages) - 1; last > h.count/pageRuns+1 {
 		h.pages[last], h.pages = nil, h.pages[:last]
@@ -70,6 +74,7 @@ func (h *runHeap) push(r run) {
 	}
 	*h.at(h.count) = r
 	h.count++
+	h.records += r.length()
 	heap.Fix(h, h.count-1)
 }
 
@@ -82,19 +87,20 @@ func (h *runHeap) all() iter.Seq[*run] {
 
 // extract removes the runs that are chosen, and appends them to into.
 func (h *runHeap) extract(into []run, chosen func(run) bool) []run {
-	kept := 0
+	kept, records := 0, int64(0)
 	for r := range h.all() {
 		if chosen(*r) {
 			into = append(into, *r)
 		} else {
 			*h.at(kept) = *r
-			kept++
+			kept, records = kept+1, records+r.length()
 		}
 	}
 	if kept < h.count {
 		for h.count > kept {
 			h.Pop()
 		}
+		h.records = records
 		heap.Init(h)
 	}
 	return into

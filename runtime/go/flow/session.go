@@ -32,6 +32,7 @@ type Session struct {
 	lastCreated int64
 	streams     int  // reads and writes in progress
 	postponed   bool // some input is going back
+	unparked    loadedBlock
 	scratch     scratch
 }
 
@@ -225,7 +226,7 @@ func (s *Session) Postpone(f *FlowFile, delay time.Duration) {
 // Move hands an input to another session of the same processor, which may commit at another time.
 // It must come before its content is written, an event is reported for it, or a FlowFile is made from it.
 func (s *Session) Move(f *FlowFile, to *Session) *FlowFile {
-	if f.origin == nil || f.record.Content != f.origin.Content || f.lastNote != 0 || to.host != s.host {
+	if !f.isMovable() || to.host != s.host {
 		s.fail(errors.New("only an input with its original content can move, and only within its processor"))
 	} else if s.owns(f) {
 		moved := to.add()

@@ -18,10 +18,11 @@ import (
 const (
 	// slowSend is when a send stops counting against the limit, so that slow destinations cannot use it up.
 	slowSend = 250 * time.Millisecond
-	// patience is how long FlowFiles wait for a destination that timed out or is full, or for room in the dispatcher.
+	// patience is how long FlowFiles wait for a destination that timed out or is full.
 	patience = time.Second
-	// mostHeld bounds the FlowFiles in memory. Above it, those for destinations that are behind go back to the queue.
+	// mostHeld bounds the FlowFiles in memory, and mostWaiting the batches of one destination. The rest are parked.
 	mostHeld        = 20_000
+	mostWaiting     = 4
 	mostInBatchSize = 64 << 20
 )
 
@@ -41,17 +42,17 @@ type dispatcher struct {
 	starts  chan struct{}
 	senders sync.WaitGroup
 
-	mu         sync.Mutex
-	active     map[address]*destination
-	idle       *simplelru.LRU[address, *destination]
-	held       int
-	stopping   bool
-	progressAt time.Time
-	progress   chan struct{}
+	mu       sync.Mutex
+	active   map[address]*destination
+	idle     *simplelru.LRU[address, *destination]
+	held     int
+	stopping chan struct{}
+	retired  chan struct{}
 }
 
 type destination struct {
 	address
+	lane    string
 	client  *s2s.Client
 	batches []*batch
 	// timeout is the error of the last send if it timed out, and began is when the present one started.
@@ -65,8 +66,15 @@ type batch struct {
 	bytes   int64
 }
 
+func (b *batch) add(f *flow.FlowFile) { b.files, b.bytes = append(b.files, f), b.bytes+f.Size() }
+
+func (b *batch) isFull(count int) bool { return len(b.files) >= count || b.bytes >= mostInBatchSize }
+
 func newDispatcher(host *flow.Host, r *remote, clients int) (*dispatcher, error) {
-	d := &dispatcher{host: host, remote: r, starts: make(chan struct{}, clients), active: map[address]*destination{}, progress: make(chan struct{}, 1)}
+	d := &dispatcher{
+		host: host, remote: r, starts: make(chan struct{}, clients), active: map[address]*destination{},
+		stopping: make(chan struct{}), retired: make(chan struct{}, 1),
+	}
 	d.ctx, d.cancel = context.WithCancel(context.Background())
 	var err error
 	d.idle, err = simplelru.NewLRU(clients, func(at address, evicted *destination) {
@@ -77,23 +85,18 @@ func newDispatcher(host *flow.Host, r *remote, clients int) (*dispatcher, error)
 	return d, err
 }
 
-// awaitRoom waits while the dispatcher is full and its sends are still finishing, which keeps a backlog in order.
+// awaitRoom bounds the destinations that are served at once.
 func (d *dispatcher) awaitRoom(ctx context.Context) {
-	for {
+	for ctx.Err() == nil {
 		d.mu.Lock()
-		held, wait := d.held, patience-time.Since(d.progressAt)
+		active := len(d.active)
 		d.mu.Unlock()
-		if held >= 2*mostHeld {
-			wait = patience
-		}
-		if held < mostHeld || wait <= 0 {
+		if active < mostHeld {
 			return
 		}
 		select {
 		case <-ctx.Done():
-			return
-		case <-d.progress:
-		case <-time.After(wait):
+		case <-d.retired:
 		}
 	}
 }
@@ -102,17 +105,16 @@ func (d *dispatcher) awaitRoom(ctx context.Context) {
 func (d *dispatcher) accept(s *flow.Session, parcels []parcel) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	crowded := d.held >= mostHeld
 	for _, p := range parcels {
 		to := d.activate(p.address)
 		switch {
 		case to.timeout != nil && time.Since(to.began) > patience:
 			refuse(s, to.timeout, p.file)
-		case crowded && len(to.batches) > 0 && time.Since(to.began) > slowSend:
-			s.Postpone(p.file, 5*patience)
+		case d.held >= mostHeld || len(to.batches) >= mostWaiting || d.host.Parked(to.lane):
+			s.Park(p.file, to.lane)
 		default:
 			last := to.open(d)
-			last.files, last.bytes = append(last.files, s.Move(p.file, last.session)), last.bytes+p.file.Size()
+			last.add(s.Move(p.file, last.session))
 			d.held++
 		}
 	}
@@ -122,7 +124,7 @@ func (d *dispatcher) activate(at address) *destination {
 	to := d.active[at]
 	if to == nil {
 		if to, _ = d.idle.Peek(at); to == nil {
-			to = &destination{address: at}
+			to = &destination{address: at, lane: at.url + " " + at.port}
 		}
 		d.active[at], to.began = to, time.Now()
 		d.idle.Remove(at)
@@ -132,7 +134,7 @@ func (d *dispatcher) activate(at address) *destination {
 }
 
 func (to *destination) open(d *dispatcher) *batch {
-	if n := len(to.batches); n == 0 || len(to.batches[n-1].files) >= d.remote.options.Batch.Count || to.batches[n-1].bytes >= mostInBatchSize {
+	if n := len(to.batches); n == 0 || to.batches[n-1].isFull(d.remote.options.Batch.Count) {
 		to.batches = append(to.batches, &batch{session: d.host.NewSession()})
 	}
 	return to.batches[len(to.batches)-1]
@@ -150,9 +152,9 @@ func (d *dispatcher) serve(to *destination) {
 		d.starts <- struct{}{}
 		release := sync.OnceFunc(func() { <-d.starts })
 		slow := time.AfterFunc(slowSend, release)
-		next, stopping := d.next(to)
+		next := d.next(to)
 		err := context.Canceled
-		if next != nil && !stopping {
+		if next != nil && len(next.files) > 0 && !d.isStopping() {
 			err = d.send(to, next)
 		}
 		slow.Stop()
@@ -160,23 +162,66 @@ func (d *dispatcher) serve(to *destination) {
 		if next == nil {
 			return
 		}
-		for _, b := range d.conclude(to, next, err) {
-			settleBatch(b, to.address, err)
+		d.conclude(to, next, err)
+		// A batch is empty while back pressure keeps the lane shut.
+		if classOf(err) == transport.Busy || len(next.files) == 0 {
+			select {
+			case <-d.stopping:
+			case <-time.After(patience):
+			}
 		}
 	}
 }
 
+func (d *dispatcher) isStopping() bool {
+	select {
+	case <-d.stopping:
+		return true
+	default:
+		return false
+	}
+}
+
 // next returns the batch whose turn it is, or else retires the destination to the pool.
-func (d *dispatcher) next(to *destination) (next *batch, stopping bool) {
+func (d *dispatcher) next(to *destination) (next *batch) {
 	d.mu.Lock()
-	defer d.mu.Unlock()
-	if len(to.batches) == 0 {
+	to.began = time.Now()
+	switch {
+	case len(to.batches) > 0:
+		next, to.batches[0], to.batches = to.batches[0], nil, to.batches[1:]
+	case d.host.Parked(to.lane) && !d.isStopping():
+		d.mu.Unlock()
+		return d.unpark(to)
+	default:
 		delete(d.active, to.address)
 		d.idle.Add(to.address, to)
-		return nil, d.stopping
+		select {
+		case d.retired <- struct{}{}:
+		default:
+		}
 	}
-	next, to.batches[0], to.batches, to.began = to.batches[0], nil, to.batches[1:], time.Now()
-	return next, d.stopping
+	d.mu.Unlock()
+	return next
+}
+
+// unpark makes a batch from a destination's lane. However much the others hold, it gets an equal share of memory.
+func (d *dispatcher) unpark(to *destination) *batch {
+	d.mu.Lock()
+	count := min(d.remote.options.Batch.Count, max(mostHeld/len(d.active), 1))
+	d.mu.Unlock()
+	b := &batch{session: d.host.NewSession()}
+	for !b.isFull(count) {
+		f := b.session.Unpark(to.lane)
+		if f == nil {
+			break
+		}
+		forgetAttempt(f)
+		b.add(f)
+	}
+	d.mu.Lock()
+	d.held += len(b.files)
+	d.mu.Unlock()
+	return b
 }
 
 func (d *dispatcher) send(to *destination, b *batch) (err error) {
@@ -196,10 +241,9 @@ func (d *dispatcher) send(to *destination, b *batch) (err error) {
 	return to.client.SendBatch(d.ctx, transport.Batch{Records: records(b.session, b.files), Replayable: true})
 }
 
-// conclude returns the batches that share an outcome: those behind one that timed out or met back pressure do.
-func (d *dispatcher) conclude(to *destination, sent *batch, err error) []*batch {
+// conclude settles a batch. Those behind one that timed out or met back pressure share its outcome.
+func (d *dispatcher) conclude(to *destination, sent *batch, err error) {
 	d.mu.Lock()
-	defer d.mu.Unlock()
 	done, class := []*batch{sent}, classOf(err)
 	if to.timeout = nil; class == transport.Timeout {
 		to.timeout, to.began = err, time.Now()
@@ -207,15 +251,16 @@ func (d *dispatcher) conclude(to *destination, sent *batch, err error) []*batch 
 	if class == transport.Timeout || class == transport.Busy {
 		done, to.batches = append(done, to.batches...), nil
 	}
+	d.mu.Unlock()
 	for _, b := range done {
-		d.held -= len(b.files)
+		d.settle(to, b, err)
 	}
-	d.progressAt = time.Now()
-	select {
-	case d.progress <- struct{}{}:
-	default:
+	for class == transport.Timeout && d.host.Parked(to.lane) && !d.isStopping() {
+		b := d.unpark(to)
+		if d.settle(to, b, err); len(b.files) == 0 {
+			return
+		}
 	}
-	return done
 }
 
 func classOf(err error) transport.Class {
@@ -225,17 +270,21 @@ func classOf(err error) transport.Class {
 	return ""
 }
 
-func settleBatch(b *batch, at address, err error) {
+func (d *dispatcher) settle(to *destination, b *batch, err error) {
+	d.mu.Lock()
+	d.held -= len(b.files)
+	d.mu.Unlock()
 	s := b.session
 	switch {
+	case len(b.files) == 0:
 	case err == nil:
 		for _, f := range b.files {
-			s.Report(f, provenance.Send, at.url+" "+at.port)
+			s.Report(f, provenance.Send, to.lane)
 			s.Transfer(f, flow.Success)
 		}
 	case classOf(err) == transport.Busy, classOf(err) == transport.Cancelled, errors.Is(err, context.Canceled):
 		for _, f := range b.files {
-			s.Postpone(f, patience)
+			s.Park(f, to.lane)
 		}
 	default:
 		refuse(s, err, b.files...)
@@ -247,9 +296,7 @@ func settleBatch(b *batch, at address, err error) {
 
 // stop returns waiting batches to the queue, and lets sends finish until the context ends.
 func (d *dispatcher) stop(ctx context.Context) {
-	d.mu.Lock()
-	d.stopping = true
-	d.mu.Unlock()
+	close(d.stopping)
 	defer d.cancel()
 	defer context.AfterFunc(ctx, d.cancel)()
 	d.senders.Wait()

@@ -24,7 +24,8 @@ var (
 var PutSiteToSite = &flow.Type{
 	Name: "PutSiteToSite",
 	Doc: "Sends FlowFiles to Site-to-Site input ports, in a batch for each destination. Destinations are served side by side, so a dead or slow one " +
-		"holds up no other. Once one has timed out, its FlowFiles fail quickly until it answers again. Those for one that reports back pressure stay in the queue.",
+		"holds up no other: its backlog waits in the queue, outside [back pressure](flows.md#connections). " +
+		"Once one has timed out, its FlowFiles fail quickly until it answers again. Those for one that reports back pressure stay in the queue.",
 	Properties: remoteProperties(remoteURL, inputPort, allowedDestinations, maxClients),
 	Lacks:      []string{sslContextService},
 	Relationships: []flow.Relationship{
@@ -38,11 +39,17 @@ var PutSiteToSite = &flow.Type{
 			url: parsing(c, remoteURL, allowed.admit), port: parsing(c, inputPort, nonEmpty),
 		}
 		p.options.TrustedHosts = allowed.hosts()
-		if url := c.Expression(remoteURL); c.Has(tokenFile) && !c.Has(allowedDestinations) && url != nil && !url.IsConstant() {
+		p.varies = varies(c, remoteURL) || varies(c, inputPort)
+		if c.Has(tokenFile) && !c.Has(allowedDestinations) && varies(c, remoteURL) {
 			c.Reject(tokenFile, errors.New("attributes choose the Remote URL, so list the hosts that may see the token in Allowed Destinations"))
 		}
 		return p
 	},
+}
+
+func varies(c *flow.Config, property *flow.Property) bool {
+	expression := c.Expression(property)
+	return expression != nil && !expression.IsConstant()
 }
 
 // How the errors of package transport begin.
@@ -54,11 +61,15 @@ const (
 type sitePutter struct {
 	remote
 	url, port  func(el.Attributes) (string, error)
+	varies     bool // attributes choose the destination
 	maxClients int
 	dispatcher *dispatcher
 }
 
 func (p *sitePutter) Start(host *flow.Host) (err error) {
+	if p.varies {
+		host.AllowOvertaking()
+	}
 	if err = p.prepare(host); err == nil {
 		p.dispatcher, err = newDispatcher(host, &p.remote, p.maxClients)
 	}
@@ -75,9 +86,7 @@ func (p *sitePutter) Trigger(ctx context.Context, s *flow.Session) error {
 	p.dispatcher.awaitRoom(ctx)
 	var parcels []parcel
 	for _, f := range s.GetBatch(atOnce, math.MaxInt64) {
-		if strings.HasPrefix(f.Value(AttrError), notDelivered) || strings.HasPrefix(f.Value(AttrError), outcomeUnknown) {
-			f.Delete(AttrError) // it is about an earlier attempt, and is not the destination's business
-		}
+		forgetAttempt(f)
 		url, urlErr := p.url(f)
 		port, portErr := p.port(f)
 		if err := errors.Join(urlErr, portErr, writable(flowfile.Packet, f)); err != nil {
@@ -88,6 +97,13 @@ func (p *sitePutter) Trigger(ctx context.Context, s *flow.Session) error {
 	}
 	p.dispatcher.accept(s, parcels)
 	return nil
+}
+
+// forgetAttempt deletes the error of an earlier attempt, which is not the destination's business.
+func forgetAttempt(f *flow.FlowFile) {
+	if strings.HasPrefix(f.Value(AttrError), notDelivered) || strings.HasPrefix(f.Value(AttrError), outcomeUnknown) {
+		f.Delete(AttrError)
+	}
 }
 
 // refuse sends FlowFiles to failure with a penalty, and logs their common reason once.

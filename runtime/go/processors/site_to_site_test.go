@@ -1,9 +1,12 @@
 package processors_test
 
 import (
+	"context"
+	"log/slog"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -70,6 +73,67 @@ func TestASilentDestinationHoldsUpNoOther(t *testing.T) {
 	must(t, r.Flow.StopProcessor(ended(t), flowtest.Name))
 	r.Expect(flow.Failure, 0)
 	same(t, 25_001, len(r.Input()))
+}
+
+// The source here obeys back pressure, and the slow destination's backlog is several times the queue's limit.
+func TestASlowDestinationHoldsUpNoOther(t *testing.T) {
+	const each = 25_000
+	slow, live, answer := site(t, nifitest.Options{}), site(t, nifitest.Options{}), make(chan struct{})
+	slow.Script(transport.StepSite, func(e *nifitest.Exchange) {
+		<-answer
+		e.Send(e.Handle())
+	})
+	release := sync.OnceFunc(func() { close(answer) })
+	defer release()
+	f := fanOut(t, each, slow.URL, live.URL)
+	flowtest.Eventually(t, "the live destination", func() bool { return f.Stats().Processors["send"].In == each })
+	same(t, flow.QueueStats{Count: each}, f.Stats().Queues["source->send"])
+	release()
+	flowtest.Eventually(t, "the slow destination", func() bool { return f.Stats().Processors["send"].In == 2*each })
+	files := slow.Input.FlowFiles()
+	same(t, each, len(files))
+	for i, file := range files {
+		if n := file.Attributes.Value("n"); n != strconv.Itoa(i) {
+			t.Fatalf("%s arrived in place %d", n, i)
+		}
+	}
+}
+
+func TestPenalizedFailuresHoldUpNoOtherDestination(t *testing.T) {
+	const each = 15_000
+	live := site(t, nifitest.Options{})
+	f := fanOut(t, each, "http://127.0.0.1:"+freePort(t), live.URL)
+	flowtest.Eventually(t, "every attempt", func() bool { return f.Stats().Processors["send"].In == 2*each })
+	same(t, each, len(live.Input.FlowFiles()))
+	same(t, each, f.Stats().Queues["send->send"].Count)
+}
+
+// fanOut starts a flow with default limits that sends numbered FlowFiles to each URL, and loops its failures.
+func fanOut(t *testing.T, each int, urls ...string) *flow.Flow {
+	made := 0
+	source := &flow.Type{Name: "Numbers", Input: flow.InputForbidden, Relationships: []flow.Relationship{{Name: flow.Success}}, New: func(*flow.Config) flow.Processor {
+		return flow.Func(func(_ context.Context, s *flow.Session) error {
+			for end := min(made+100, each); made < end; made++ {
+				for _, url := range urls {
+					f := s.Create()
+					f.Set("to", url)
+					f.Set("n", strconv.Itoa(made))
+					s.Transfer(f, flow.Success)
+				}
+			}
+			return nil
+		})
+	}}
+	var d flow.Definition
+	d.Add("source", source, nil)
+	d.Add("send", processors.PutSiteToSite, props{"Remote URL": "${to}", "Remote Input Port": nifitest.Port, "Communications Timeout": "1 hour"}, flow.Success).Penalty = time.Hour
+	d.Connect("source", "send", flow.Success)
+	d.Connect("send", "send", flow.Failure)
+	f, err := flow.New(&d, flow.Options{Logger: slog.New(slog.DiscardHandler)})
+	must(t, err)
+	must(t, f.Start())
+	t.Cleanup(func() { must(t, f.Stop(ended(t))) })
+	return f
 }
 
 func TestAfterATimeoutFlowFilesFailQuicklyUntilAnAnswer(t *testing.T) {
