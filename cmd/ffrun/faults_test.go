@@ -124,6 +124,31 @@ func TestKillsLoseNoFileAndShowNoPart(t *testing.T) {
 	s.finish(s.start("msg=started", "ffrun", "flow.yaml", "--drain-timeout", "2 min"))
 }
 
+func TestARestartClearsPartialFilesWhenTheClockNamesTheDirectory(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	must(t, os.WriteFile(filepath.Join(s.path, "flow.yaml"), []byte(`
+processors:
+  make: {type: GenerateFlowFile, properties: {File Size: 4 MB}}
+  write: {type: PutFile, properties: {Directory: 'out/${now():toNumber()}'}, terminate: [success, failure]}
+connections:
+  - {from: make, relationships: [success], to: write, max_count: 1}
+`), 0o666))
+	partials := func() []string { return s.glob("out/*/.*.partial") }
+	for len(partials()) == 0 {
+		command := s.start("msg=started", "ffrun", "flow.yaml")
+		flowtest.Eventually(t, "a partial file", func() bool { return len(partials()) > 0 })
+		must(t, command.Process.Kill())
+		_ = command.Wait()
+	}
+	command := s.start("msg=started", "ffrun", "flow.yaml")
+	must(t, command.Process.Signal(syscall.SIGTERM))
+	must(t, command.Wait())
+	if left := partials(); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
 // The data directory is a real, small file system that only this test's process can see, and starts nearly full.
 func TestAFullDiskDelaysAndLosesNothing(t *testing.T) {
 	t.Parallel()

@@ -13,6 +13,7 @@ import (
 	"github.com/ffgen/ffgen/runtime/go/flow/durable"
 	"github.com/ffgen/ffgen/runtime/go/flow/flowtest"
 	"github.com/ffgen/ffgen/runtime/go/flow/store"
+	"github.com/ffgen/ffgen/runtime/go/flowfile"
 	"github.com/ffgen/ffgen/runtime/go/processors"
 )
 
@@ -101,6 +102,32 @@ func TestPutFileConflicts(t *testing.T) {
 		same(t, want.route == flow.Success, r.Expect(want.route, 1)[0].PenalizedUntil.IsZero())
 		same(t, attrs{"a.txt": want.content}, tree(t, out))
 	}
+}
+
+func TestPutFileClearsAPartialFileInADirectoryThatItNoLongerUses(t *testing.T) {
+	out, data := t.TempDir(), &store.Memory{}
+	start := func() *flow.Flow {
+		var d flow.Definition
+		d.Add("in", flow.Inlet, nil)
+		d.Add("put", processors.PutFile, props{"Directory": out + "/${now():toNumber()}-${UUID()}"}, flow.Success, flow.Failure)
+		d.Connect("in", "put", flow.Success)
+		f, err := flow.New(&d, flow.Options{Store: data})
+		must(t, err)
+		must(t, f.Start())
+		return f
+	}
+	f := start()
+	must(t, f.Send(t.Context(), "in", flowfile.New([]byte("whole"), "filename", "a.txt")))
+	must(t, f.Drain(t.Context()))
+	state, err := data.State("put")
+	must(t, err)
+	partial := state["partials"]
+	write(t, filepath.Join(filepath.Dir(partial), "."+flow.NewUUID()+".partial"), "another program's")
+	want := tree(t, out)
+	same(t, "whole", want[filepath.Base(filepath.Dir(partial))+"/a.txt"])
+	write(t, partial, "left by a kill")
+	must(t, start().Drain(t.Context()))
+	same(t, want, tree(t, out))
 }
 
 func TestPutFileStaysInItsDirectory(t *testing.T) {

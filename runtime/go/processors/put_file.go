@@ -40,8 +40,8 @@ var PutFile = &flow.Type{
 	Relationships: []flow.Relationship{{Name: flow.Success, Doc: "The file was written, or ignored"}, penalizedFailure},
 	New: func(c *flow.Config) flow.Processor {
 		p := &filePutter{conflict: c.Text(conflictStrategy), create: c.Bool(createDirectories), mode: parsing(c, permissions, parseMode)}
-		if expression := c.Expression(outputDirectory); expression != nil && !expression.IsConstant() {
-			literal, _ := filepath.Split(expression.Prefix())
+		if varies(c, outputDirectory) {
+			literal, _ := filepath.Split(c.Expression(outputDirectory).Prefix())
 			p.directory = parsing(c, outputDirectory, func(text string) (place, error) { return confine(literal, text) })
 		} else {
 			p.directory = parsing(c, outputDirectory, func(text string) (place, error) { return place{text, "."}, nil })
@@ -79,17 +79,22 @@ func parseMode(text string) (*fs.FileMode, error) {
 }
 
 type filePutter struct {
+	partials
 	directory func(el.Attributes) (place, error)
 	mode      func(el.Attributes) (*fs.FileMode, error)
 	conflict  string
 	create    bool
 }
 
+func (*filePutter) Stop(context.Context) error { return nil }
+
 func (p *filePutter) Trigger(ctx context.Context, s *flow.Session) error {
+	w := p.borrow()
+	defer p.giveBack(w)
 	// Each directory that gains a name is synced once for the whole batch.
 	changed := map[string]bool{}
 	err := s.Each(ctx, func(s *flow.Session, f *flow.FlowFile) error {
-		err := p.put(s, f, changed)
+		err := p.put(s, f, w, changed)
 		if err != nil {
 			s.Penalize(f)
 		}
@@ -101,7 +106,7 @@ func (p *filePutter) Trigger(ctx context.Context, s *flow.Session) error {
 	return err
 }
 
-func (p *filePutter) put(s *flow.Session, f *flow.FlowFile, changed map[string]bool) error {
+func (p *filePutter) put(s *flow.Session, f *flow.FlowFile, w *writer, changed map[string]bool) error {
 	name := f.Value(flowfile.AttrFilename)
 	if !filepath.IsLocal(name) || name == "." || name != filepath.Base(name) {
 		return fmt.Errorf("the filename %q is not a plain name", name)
@@ -115,9 +120,13 @@ func (p *filePutter) put(s *flow.Session, f *flow.FlowFile, changed map[string]b
 		return err
 	}
 	defer directory.Close()
-	// The name follows from the FlowFile, so that the attempt after a crash clears what the last one left.
-	partial := "." + f.UUID() + ".partial"
+	// A full store takes no note, and writing files is what empties it. The name then follows from the
+	// FlowFile, so that the attempt after a crash clears what this one left.
+	partial := partialName(f.UUID())
 	_ = directory.Remove(partial)
+	if p.note(w, filepath.Join(at.root, at.below)) == nil {
+		partial = w.name
+	}
 	defer func() { _ = directory.Remove(partial) }()
 
 	if _, err = directory.Lstat(name); err == nil && p.conflict != "replace" {
