@@ -58,6 +58,8 @@ type part struct {
 	cron          cron.Schedule
 	connected     map[string]bool
 	hasInput      bool
+	// unsure says that a wrong property may have decided the relationships, so they are not checked.
+	unsure bool
 }
 
 type checker struct {
@@ -124,6 +126,7 @@ func (c *checker) node(node *Node) {
 		c.about(node, []string{"tasks"}, "%s runs as one task", node.Type.Name)
 	}
 	p.relationships = node.Relationships()
+	p.unsure = node.Type.Routes != nil && slices.ContainsFunc(node.Type.Properties, func(p *Property) bool { return config.rejected[p.Name] })
 	c.relationships(p, node.Terminate, []string{"processors", node.Name, "terminate"})
 	c.relationships(p, node.Retry.Relationships, []string{"processors", node.Name, "retry", "relationships"})
 }
@@ -150,7 +153,7 @@ func (c *checker) schedule(p *part) {
 
 func (c *checker) relationships(p *part, names, path []string) {
 	for i, name := range names {
-		if !slices.Contains(p.relationships, name) {
+		if !p.unsure && !slices.Contains(p.relationships, name) {
 			c.add(append(path, strconv.Itoa(i)), "%s: %s has no relationship %q%s", p.node.Name, p.node.Type.Name, name, Hint(name, p.relationships))
 		}
 	}
@@ -194,6 +197,9 @@ func (c *checker) links(p *part) {
 	node := p.node
 	if node.Type.Input == InputRequired && !p.hasInput {
 		c.about(node, nil, "%s needs input; add a connection to it", node.Type.Name)
+	}
+	if p.unsure {
+		return
 	}
 	for _, name := range p.relationships {
 		if i := slices.Index(node.Terminate, name); i < 0 && !p.connected[name] {

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -26,6 +27,8 @@ type Property struct {
 	Required bool
 	// Values, if any, are all that it may be. Letter case does not matter.
 	Values []string
+	// StoredValues maps what NiFi stores to the one of Values that it shows, where the two differ.
+	StoredValues map[string]string
 	// Min and Max bound an Int, if Max is not 0.
 	Min, Max int
 }
@@ -111,6 +114,7 @@ func (c *Config) declared(key string) *Property {
 }
 
 func (c *Config) set(p *Property, key, text string) {
+	text = cmp.Or(p.StoredValues[text], text)
 	value := setting{key: key, text: text}
 	var err error
 	if len(p.Values) == 0 {
@@ -126,6 +130,9 @@ func (c *Config) set(p *Property, key, text string) {
 }
 
 func (p *Property) parse(text string) (any, error) {
+	if text == "" && p.Default == "" && !p.Required && slices.Contains([]Kind{Bool, Int, Duration, Size}, p.Kind) {
+		return nil, nil // left blank, as NiFi shows what is unset
+	}
 	switch p.Kind {
 	case Bool:
 		return ParseBool(text)

@@ -116,6 +116,24 @@ func TestMistakesInPropertiesAreFoundBeforeAnythingRuns(t *testing.T) {
 	}
 }
 
+func TestValuesAsNiFiStoresThem(t *testing.T) {
+	same(t, "", flowtest.Check(processors.ListenHTTP, props{"Listening Port": "1", "Authorized Subject DN Pattern": ".*", "Authorized Issuer DN Pattern": ".*"}))
+	once(t, processors.RouteOnAttribute, props{"Routing Strategy": "Route to 'match' if any matches", "a": "${a:isNull()}", "b": "${b:notNull()}"}, "").Expect("matched", 1)
+
+	in := filepath.Dir(write(t, filepath.Join(t.TempDir(), "a"), "taken"))
+	r := flowtest.New(t, processors.GetFile, props{"Input Directory": in, "Settle Time": "0 sec", "Maximum File Age": "", "Maximum File Size": "", "Path Filter": ""})
+	must(t, r.RunOnce())
+	r.Expect(flow.Success, 1)
+}
+
+func TestAWrongRoutingStrategyIsOneMistake(t *testing.T) {
+	var d flow.Definition
+	d.Add("in", flow.Inlet, nil)
+	d.Add("route", processors.RouteOnAttribute, props{"Routing Strategy": "any", "a": "${a:isNull()}"}, "matched", "unmatched")
+	d.Connect("in", "route", flow.Success)
+	same(t, 1, len(d.Check()))
+}
+
 func TestNoValueCrashesACheck(t *testing.T) {
 	for name, kind := range processors.Registry() {
 		for _, value := range []string{"", "(", "${", "-1", "${a}"} {

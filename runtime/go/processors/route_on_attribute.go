@@ -16,7 +16,8 @@ const (
 
 var routingStrategy = &flow.Property{
 	Name: "Routing Strategy", Values: []string{routeByName, routeIfAll, routeIfAny}, Default: routeByName,
-	Doc: "With the first, each condition is a relationship, and each that holds gets a copy",
+	StoredValues: map[string]string{"Route to 'match' if all match": routeIfAll, "Route to 'match' if any matches": routeIfAny},
+	Doc:          "With the first, each condition is a relationship, and each that holds gets a copy",
 }
 
 // RouteOnAttribute routes by conditions.

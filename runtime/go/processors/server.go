@@ -51,7 +51,9 @@ func newServer(c *flow.Config) *server {
 	if s.files.given() && s.files.Cert == "" && s.files.KeyStore == "" {
 		c.Reject(certificateFile, errors.New("a server with TLS needs it, or a Keystore Filename"))
 	}
-	if c.Has(subjectDN) || c.Has(issuerDN) {
+	// NiFi's default pattern admits everyone, and needs no TLS.
+	restricts := func(p *flow.Property) bool { return c.Has(p) && c.Text(p) != ".*" }
+	if restricts(subjectDN) || restricts(issuerDN) {
 		if s.files.CA == "" && s.files.TrustStore == "" {
 			c.Reject(authoritiesFile, errors.New("a DN pattern needs it, or a Truststore Filename"))
 		}

@@ -25,7 +25,7 @@ var types = flow.Registry{}.Add(step, flow.Inlet)
 const everything = `# A comment.
 processors:
   café: &first
-    type: Step
+    type: org.apache.nifi.processors.standard.Step
     properties:
       mode: 0644
       version: 1.10

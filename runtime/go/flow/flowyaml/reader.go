@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/ffgen/ffgen/runtime/go/flow"
@@ -134,6 +135,10 @@ func names[S ~string](r *reader, target *[]S) func(*value) {
 }
 
 func (r *reader) processorType(name string) (*flow.Type, error) {
+	// NiFi's exports and its API name a type by its Java class.
+	if strings.HasPrefix(name, "org.apache.nifi.") {
+		name = name[strings.LastIndex(name, ".")+1:]
+	}
 	if kind := r.types[name]; kind != nil {
 		return kind, nil
 	}
