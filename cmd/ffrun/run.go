@@ -92,6 +92,9 @@ func dataDirectory(given, flowFile string) (string, error) {
 func (r *runner) run(command *cobra.Command, path string) (err error) {
 	ctx, restoreSignals := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 	defer restoreSignals()
+	if !r.memory {
+		paceCollector()
+	}
 	log, err := r.logs.logger(command)
 	if err != nil {
 		return err
