@@ -3,7 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -84,32 +87,38 @@ func (s *suite) idle() error {
 	})
 }
 
-// million queues a million FlowFiles of 1 KiB, is killed, and starts again with them.
+// million queues a million FlowFiles of 1 KiB, is killed, and starts again with them and drains them.
+// Each has a commit of its own, which takes the most memory.
 func (s *suite) million() error {
 	const count = 1_000_000
 	if !s.wants("million", "durable") {
 		return nil
 	}
-	return s.inDirectory(fmt.Sprintf(chain, true, count), func(d directory) error {
+	filling := strings.Replace(fmt.Sprintf(chain, true, count), "Batch Size: 1000", "Batch Size: 1", 1)
+	draining := strings.Replace(fmt.Sprintf(chain, false, count), "1000}}", "1}, stopped: true}", 1)
+	return s.inDirectory(filling, func(d directory) error {
 		flags := []string{"--metrics", "0"}
-		await := func(p *process, name string) error {
+		await := func(p *process, name string, want float64) error {
 			for deadline := time.Now().Add(10 * time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
 				if queued, err := p.metric(`ffrun_queue_flowfiles{queue="generate->update"}`); err != nil {
 					return err
-				} else if queued >= count {
+				} else if queued == want {
 					peak, err := p.mebibytes("VmHWM")
 					s.figure(name, peak, "MiB", 256)
 					return err
 				}
 			}
-			return errors.New("the queue did not fill")
+			return errors.New("the queue did not fill or empty")
 		}
-		if err := d.run(flags, func(p *process) error { return await(p, "a million queued, peak resident") }); err != nil {
+		if err := d.run(append(flags, "--no-sync"), func(p *process) error { return await(p, "a million queued, peak resident", count) }); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(d.path, "flow.yaml"), []byte(draining), 0o666); err != nil {
 			return err
 		}
 		return d.run(flags, func(p *process) error {
 			s.figure("start after a kill with a million queued", float64(p.startUp)/1e6, "ms", 0)
-			return await(p, "a million recovered, peak resident")
+			return await(p, "a million recovered and drained, peak resident", 0)
 		})
 	})
 }
