@@ -7,17 +7,14 @@ package nifi
 
 import (
 	"archive/zip"
-	"cmp"
-	"crypto/sha256"
 	"embed"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/ffgen/ffgen/conformance/jvm"
 )
 
 // A Release is something of NiFi's that can be assembled.
@@ -33,72 +30,19 @@ const (
 //go:embed maven conf login
 var files embed.FS
 
-func (r Release) manifests() []string {
-	names, _ := fs.Glob(files, "maven/"+string(r)+"*.xml")
-	return names
-}
-
-// folder changes with the manifests, so that an old download is never taken for a new one.
-func (r Release) folder() (string, error) {
-	tools := os.Getenv("FFGEN_TOOLS")
-	if tools == "" {
-		return "", errors.New("FFGEN_TOOLS is not set: run this through make")
+func (r Release) bundle() jvm.Bundle {
+	bundle := jvm.Bundle{Group: "nifi", Name: string(r), Files: files}
+	if r == V2 {
+		bundle.Finish = wrapProcessors
 	}
-	sum := sha256.New()
-	for _, name := range r.manifests() {
-		content, _ := files.ReadFile(name)
-		sum.Write(content)
-	}
-	return filepath.Abs(filepath.Join(tools, "nifi", fmt.Sprintf("%s-%.4x", r, sum.Sum(nil))))
+	return bundle
 }
 
 // Lib returns the folder with the release's jars, once it has been assembled.
-func (r Release) Lib() (string, error) {
-	folder, err := r.folder()
-	if err != nil {
-		return "", err
-	}
-	if _, err := os.Stat(folder); err != nil {
-		return "", fmt.Errorf("%s is not assembled: run make nifi-servers", r)
-	}
-	return filepath.Join(folder, "lib"), nil
-}
+func (r Release) Lib() (string, error) { return r.bundle().Lib() }
 
 // Assemble downloads the release, unless that is done.
-func (r Release) Assemble() error {
-	if _, err := r.Lib(); err == nil {
-		return nil
-	}
-	folder, err := r.folder()
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(folder), 0o755); err != nil {
-		return err
-	}
-	draft, err := os.MkdirTemp(filepath.Dir(folder), "draft")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(draft)
-	for _, name := range r.manifests() {
-		pom, _ := files.ReadFile(name)
-		if err := os.WriteFile(filepath.Join(draft, "pom.xml"), pom, 0o644); err != nil {
-			return err
-		}
-		maven := exec.Command(cmp.Or(os.Getenv("FFGEN_MVN"), "mvn"), "--batch-mode", "--quiet", "package")
-		maven.Dir = draft
-		if output, err := maven.CombinedOutput(); err != nil {
-			return fmt.Errorf("fetching %s: %w\n%s", name, err, output)
-		}
-	}
-	if r == V2 {
-		if err := wrapProcessors(draft); err != nil {
-			return err
-		}
-	}
-	return os.Rename(draft, folder)
-}
+func (r Release) Assemble() error { return r.bundle().Assemble() }
 
 const narManifest = `Manifest-Version: 1.0
 Nar-Group: io.github.ffgen.test

@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/ffgen/ffgen/conformance/jvm"
 )
 
 // An Object is a JSON object of the REST API.
@@ -236,7 +238,7 @@ func (f *Flow) Run() error {
 }
 
 func (f *Flow) await(path, what string, ready func(entity) bool) (latest entity) {
-	err := await(what, 2*time.Minute, func() (bool, error) {
+	err := jvm.Await(what, 2*time.Minute, func() (bool, error) {
 		latest = entity{}
 		f.call("GET", path, nil, &latest)
 		return f.Err != nil || ready(latest), nil

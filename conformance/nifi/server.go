@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/ffgen/ffgen/conformance/jvm"
 	"github.com/ffgen/ffgen/internal/testpki"
 )
 
@@ -35,22 +36,18 @@ type Server struct {
 	Authority *testpki.Identity // of a secure server: signs its certificate, and those that it accepts
 
 	home    string
-	process *exec.Cmd
-	exited  chan struct{}
+	process *jvm.Process
 	admin   *http.Client
 }
 
 // Start runs a server in a new folder, and waits until it answers.
 func Start(options Options) (*Server, error) {
-	if err := checkIsolation(); err != nil {
-		return nil, err
-	}
 	release := cmp.Or(options.Release, V2)
 	lib, err := release.Lib()
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{exited: make(chan struct{}), admin: &http.Client{Timeout: time.Minute}}
+	s := &Server{admin: &http.Client{Timeout: time.Minute}}
 	if s.home, err = os.MkdirTemp("", "nifi"); err != nil {
 		return nil, err
 	}
@@ -60,21 +57,10 @@ func Start(options Options) (*Server, error) {
 	if err := s.launch(release, options.FullSpeed); err != nil {
 		return nil, errors.Join(err, os.RemoveAll(s.home))
 	}
-	if err := s.awaitStart(); err != nil {
-		err = fmt.Errorf("%s: %w\n%s", release, err, s.Log())
-		return nil, errors.Join(err, s.Stop())
+	if err := s.process.AwaitStart(hasStarted); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", release, err), s.Stop())
 	}
 	return s, nil
-}
-
-func checkIsolation() error {
-	addresses, err := net.InterfaceAddrs()
-	for _, address := range addresses {
-		if network, ok := address.(*net.IPNet); !ok || !network.IP.IsLoopback() {
-			return errors.New("NiFi binds every interface: run this under scripts/isolated")
-		}
-	}
-	return err
 }
 
 // FreePort returns a port that nothing listens on.
@@ -147,70 +133,35 @@ func (s *Server) addLogin(properties map[string]string) error {
 	return nil
 }
 
-func (s *Server) launch(release Release, fullSpeed bool) error {
+func (s *Server) launch(release Release, fullSpeed bool) (err error) {
 	java := Java21()
 	if release == V1 {
-		java = cmp.Or(os.Getenv("FFGEN_JAVA"), "java")
+		java = jvm.Java()
 	}
 	args := []string{"-Xms1g", "-Xmx1g", "-Dnifi.properties.file.path=conf/nifi.properties",
 		"-Dorg.apache.nifi.management.server.address=127.0.0.1:" + FreePort()}
 	if !fullSpeed {
-		args = append(args, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+		args = append(args, jvm.QuickStart...)
 	}
-	log, err := os.Create(filepath.Join(s.home, "log"))
-	if err != nil {
-		return err
-	}
-	defer log.Close()
-	s.process = exec.Command(java, append(args, "-cp", "conf:lib/*", "org.apache.nifi.NiFi")...)
-	s.process.Dir, s.process.Stdout, s.process.Stderr = s.home, log, log
-	dieWithParent(s.process)
-	if err := s.process.Start(); err != nil {
-		return err
-	}
-	go func() {
-		_ = s.process.Wait() // it ends by being killed
-		close(s.exited)
-	}()
-	return nil
+	s.process, err = jvm.Start(s.home, "log", java, append(args, "-cp", "conf:lib/*", "org.apache.nifi.NiFi")...)
+	return err
 }
 
 // Java21 returns the program that runs NiFi 2's jars.
 func Java21() string { return cmp.Or(os.Getenv("FFGEN_JAVA21"), "java") }
 
-func (s *Server) awaitStart() error {
-	return await("the server to start", 10*time.Minute, func() (bool, error) {
-		select {
-		case <-s.exited:
-			return false, errors.New("the server exited")
-		default:
-		}
-		log := s.Log()
-		if bytes.Contains(log, []byte("Failed to start")) {
-			return false, errors.New("the server failed to start")
-		}
-		return bytes.Contains(log, []byte("Started Application")), nil
-	})
-}
-
-func await(what string, patience time.Duration, done func() (bool, error)) error {
-	for end := time.Now().Add(patience); time.Now().Before(end); time.Sleep(200 * time.Millisecond) {
-		if ok, err := done(); ok || err != nil {
-			return err
-		}
+func hasStarted(log []byte) (bool, error) {
+	if bytes.Contains(log, []byte("Failed to start")) {
+		return false, errors.New("the server failed to start")
 	}
-	return fmt.Errorf("waited %v for %s", patience, what)
+	return bytes.Contains(log, []byte("Started Application")), nil
 }
 
 // Log returns what the server has printed.
-func (s *Server) Log() []byte {
-	log, _ := os.ReadFile(filepath.Join(s.home, "log"))
-	return log
-}
+func (s *Server) Log() []byte { return s.process.Log() }
 
 // Stop kills the server and deletes its data.
 func (s *Server) Stop() error {
-	_ = s.process.Process.Kill() // it may have exited already
-	<-s.exited
+	s.process.Kill()
 	return os.RemoveAll(s.home)
 }
