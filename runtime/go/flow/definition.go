@@ -38,6 +38,10 @@ type Node struct {
 	Retry Retry
 	// Stopped keeps [Flow.Start] from starting the processor.
 	Stopped bool
+
+	// Parallelism is how many copies run on a cluster, and GroupBy the attribute whose value picks the copy. One engine ignores both.
+	Parallelism int
+	GroupBy     string
 }
 
 // Retry gives a FlowFile further attempts before it goes to one of the Relationships.

@@ -16,6 +16,8 @@ type Type struct {
 	Routes func(*Config) []string
 	// Serial refuses more than one task.
 	Serial bool
+	// Spread, if set, says why a node cannot run on a cluster, or returns nil if it can.
+	Spread func(*Node) error
 	// New builds a processor. It also runs when a flow is only checked, so it must not touch the outside
 	// world: that is for [Service]. It returns nil only after a [Config.Reject].
 	New func(*Config) Processor

@@ -55,6 +55,9 @@ func (r *reader) node(v *value, node *flow.Node) {
 		"yield":     into(r, &node.Yield, parseYield),
 		"stopped":   into(r, &node.Stopped, flow.ParseBool),
 		"retry":     func(v *value) { r.retry(v, &node.Retry) },
+
+		"parallelism": into(r, &node.Parallelism, zeroIsNone(parseCount[int])),
+		"group_by":    into(r, &node.GroupBy, asIs),
 	})
 }
 
