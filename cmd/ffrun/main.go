@@ -31,15 +31,23 @@ func rootCommand() *cobra.Command {
 
 // load reads and checks a flow file, and prints its mistakes.
 func load(command *cobra.Command, path string) (*flowyaml.File, error) {
+	data, err := readFlow(path)
+	if err != nil {
+		return nil, err
+	}
+	return parse(command, path, data)
+}
+
+func readFlow(path string) ([]byte, error) {
 	input, err := cli.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer input.Close()
-	data, err := io.ReadAll(input)
-	if err != nil {
-		return nil, err
-	}
+	return io.ReadAll(input)
+}
+
+func parse(command *cobra.Command, path string, data []byte) (*flowyaml.File, error) {
 	file, err := flowyaml.Parse(path, data, types())
 	return file, report(command, err)
 }
