@@ -25,9 +25,9 @@ func Parse(json string) (*Value, error) { return new(decoder).document(json) }
 
 // Valid reports whether [Parse] would succeed.
 func Valid(json string) bool {
-	d := newDecoder()
-	defer d.release()
-	_, err := d.document(json)
+	w := newWorkspace()
+	defer w.release()
+	_, err := w.document(json)
 	return err == nil
 }
 
@@ -37,14 +37,21 @@ type decoder struct {
 	stack, arena []Value
 }
 
-var decoders = sync.Pool{New: func() any { return new(decoder) }}
+// A workspace is memory that is reused from one document to the next.
+type workspace struct {
+	decoder
+	search search
+	hits   [16]hit
+}
 
-func newDecoder() *decoder { return decoders.Get().(*decoder) }
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-func (d *decoder) release() {
+func newWorkspace() *workspace { return workspaces.Get().(*workspace) }
+
+func (w *workspace) release() {
 	const worthKeeping = 64 << 10
-	if len(d.text) <= worthKeeping {
-		decoders.Put(d)
+	if w.search = (search{}); len(w.text) <= worthKeeping {
+		workspaces.Put(w)
 	}
 }
 

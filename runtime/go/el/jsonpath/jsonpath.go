@@ -58,10 +58,11 @@ func (p *Path) String() string { return p.source }
 func (p *Path) IsDefinite() bool { return len(p.steps) == 0 || p.steps[len(p.steps)-1].definite }
 
 // Read returns what the path finds. The result shares memory with the document.
-func (p *Path) Read(document *Value) (found *Value, err error) {
+func (p *Path) Read(document *Value) (*Value, error) { return p.newSearch(document).run(p) }
+
+func (s *search) run(p *Path) (found *Value, err error) {
 	defer catch(&err)
-	s := p.newSearch(document)
-	if found = s.read(p, document, false); found == nil {
+	if found = s.read(p, s.root, false); found == nil {
 		return nil, ErrNotFound
 	}
 	s.spend(found.size(s.budget))
@@ -70,13 +71,14 @@ func (p *Path) Read(document *Value) (found *Value, err error) {
 
 // ReadText parses JSON and returns the [Value.Text] of what the path finds. It reuses its memory from call to call.
 func (p *Path) ReadText(json string) (string, error) {
-	d := newDecoder()
-	defer d.release()
-	document, err := d.document(json)
+	w := newWorkspace()
+	defer w.release()
+	document, err := w.document(json)
 	if err != nil {
 		return "", err
 	}
-	found, err := p.Read(document)
+	w.search = search{root: document, budget: p.maxBytes, hits: w.hits[:0], spare: w.arena[len(w.arena):cap(w.arena)]}
+	found, err := w.search.run(p)
 	if err != nil {
 		return "", err
 	}

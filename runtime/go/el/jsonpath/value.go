@@ -62,6 +62,11 @@ func (v *Value) IsScalar() bool { return v.kind != Array && v.kind != Object }
 func (v *Value) isNumber() bool { return v.kind == Whole || v.kind == Decimal }
 
 func (v *Value) number() float64 {
+	if v.kind == Whole {
+		if n, err := strconv.Atoi(v.text); err == nil && n != 0 { // Zero may have a sign.
+			return float64(n)
+		}
+	}
 	f, _ := strconv.ParseFloat(v.text, 64) // Out of range is infinity, in Java too.
 	return f
 }

@@ -9,9 +9,28 @@ type search struct {
 	budget int
 	// fromRoot keeps what the paths in filters that start at $ have found.
 	fromRoot map[*Path]*Value
+	// hits is a stack: a path in a filter gathers its own above those of the path around it.
+	hits []hit
+	// spare is memory that results may use.
+	spare []Value
 }
 
 func (p *Path) newSearch(root *Value) *search { return &search{root: root, budget: p.maxBytes} }
+
+// array copies the values that were hit into an array.
+func (s *search) array(hits []hit) *Value {
+	size := 1 + len(hits)
+	if len(s.spare) < size {
+		s.spare = make([]Value, size)
+	}
+	all, items := &s.spare[0], s.spare[1:size:size]
+	s.spare = s.spare[size:]
+	for i, h := range hits {
+		items[i] = *h.value
+	}
+	*all = Value{kind: Array, items: items}
+	return all
+}
 
 func (s *search) spend(amount int) {
 	if s.budget -= amount; s.budget < 0 {
@@ -47,20 +66,19 @@ func (s *search) read(p *Path, start *Value, strict bool) *Value {
 	if found, simple := p.lookUp(start); simple {
 		return found
 	}
-	w := walk{search: s, strict: strict}
+	w, first := walk{search: s, strict: strict}, len(s.hits)
+	found := w.follow(p.steps, hit{value: start})
+	hits := s.hits[first:]
+	s.hits = s.hits[:first]
 	switch {
-	case !w.follow(p.steps, hit{value: start}):
+	case !found:
 		return nil
 	case !p.IsDefinite():
-		all := &Value{kind: Array, items: make([]Value, len(w.hits))}
-		for i, h := range w.hits {
-			all.items[i] = *h.value
-		}
-		return all
-	case len(w.hits) == 0:
+		return s.array(hits)
+	case len(hits) == 0:
 		return nil
 	}
-	return w.hits[len(w.hits)-1].value
+	return hits[len(hits)-1].value
 }
 
 // lookUp follows a path that is just names and indexes, which needs no list of hits.
@@ -97,7 +115,6 @@ func (v *Value) item(index int) *Value {
 // A walk gathers the hits of one path.
 type walk struct {
 	*search
-	hits            []hit
 	strict, editing bool
 	// muted keeps the last step from yielding the members of objects. See scanOne.
 	muted bool
