@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 	"unicode/utf8"
@@ -156,7 +157,7 @@ func (m Match) Group(group int) (string, bool) {
 type input struct {
 	text  string
 	runes []rune
-	// offsets has the byte offset of each rune and of the end. It is empty where each rune is one byte.
+	// offsets has the byte offset of each rune and of the end. It is empty for ASCII.
 	offsets []int
 	// output is room for a replacement.
 	output []byte
@@ -166,14 +167,16 @@ var inputs = sync.Pool{New: func() any { return new(input) }}
 
 func newInput(text string) *input {
 	in := inputs.Get().(*input)
-	runes := in.runes[:0]
-	for _, r := range text {
-		runes = append(runes, r)
+	runes := slices.Grow(in.runes[:0], len(text))[:len(text)]
+	var all byte
+	for i := range runes {
+		all, runes[i] = all|text[i], rune(text[i])
 	}
 	in.text, in.runes, in.offsets = text, runes, in.offsets[:0]
-	if len(runes) != len(text) {
-		for offset := range text {
-			in.offsets = append(in.offsets, offset)
+	if all >= utf8.RuneSelf {
+		in.runes = runes[:0]
+		for offset, r := range text {
+			in.runes, in.offsets = append(in.runes, r), append(in.offsets, offset)
 		}
 		in.offsets = append(in.offsets, len(text))
 	}
@@ -202,18 +205,21 @@ func (re *Regexp) each(in *input, visit func(Match) bool) error {
 	// The engine times each match alone. Reading the clock now and then bounds their sum, and spares a short search.
 	const clockEvery = 8
 	var started time.Time
-	var late error
+	late := false
 	count := 0
 	err = engine.FindRunesMatches(in.runes, 0, func(view regexp2.MatchView) bool {
 		if count++; count == clockEvery {
 			started = time.Now()
 		} else if count%clockEvery == 0 && time.Since(started) > re.options.Timeout {
-			late = regexp2.ErrMatchTimeout
+			late = true
 			return false
 		}
 		return visit(Match{view, in})
 	})
-	return re.explain(cmp.Or(err, late))
+	if late {
+		err = regexp2.ErrMatchTimeout
+	}
+	return re.explain(err)
 }
 
 // Split is Java's String.split: it drops empty pieces at the end, and the one before an empty match at the start.
