@@ -171,31 +171,50 @@ func (c *compiler) convert(n node, to Type, offset int, role string) node {
 	}}, n)
 }
 
+// A stretch of text is one part, and the constant that follows it, if there is one.
+type stretch struct {
+	// attribute, if set, is all that eval would look up.
+	attribute string
+	eval      evaluator
+	after     string
+}
+
+// stretches regroups parts so that an evaluation has fewer steps. The prefix is the fixed text at the start.
+func (s *settings) stretches(parts []node) (prefix string, rest []stretch) {
+	var fixed strings.Builder
+	for ; len(parts) > 0 && parts[0].constant && fixed.Len() <= s.ResultBytes; parts = parts[1:] {
+		fixed.WriteString(s.print(parts[0].value()))
+	}
+	for i := 0; i < len(parts); i++ {
+		next := stretch{attribute: parts[i].attribute, eval: parts[i].eval}
+		if i+1 < len(parts) && parts[i+1].constant {
+			i++
+			next.after = s.print(parts[i].value())
+		}
+		rest = append(rest, next)
+	}
+	return fixed.String(), rest
+}
+
 // concatenate joins the parts of a text. A single part keeps its type.
 func (c *compiler) concatenate(parts []node) node {
 	if len(parts) == 1 {
 		return parts[0]
 	}
 	s := c.settings
-	evaluators, fixed := evaluatorsOf(parts), make([]string, len(parts))
-	for i, part := range parts {
-		if part.constant {
-			fixed[i] = s.print(part.value())
-		}
-	}
-	var prefix strings.Builder
-	for i := 0; i < len(parts) && parts[i].constant && prefix.Len() <= s.ResultBytes; i++ {
-		prefix.WriteString(fixed[i])
-	}
-	return c.fold(node{typ: String, mixed: true, prefix: prefix.String(), eval: func(in scope) value {
-		out := make([]byte, 0, 128)
-		for i, eval := range evaluators {
-			text := fixed[i]
-			if text == "" {
-				text = s.print(eval(in))
+	prefix, stretches := s.stretches(parts)
+	return c.fold(node{typ: String, mixed: true, prefix: prefix, eval: func(in scope) value {
+		s.allow(len(prefix))
+		out := append(make([]byte, 0, 128), prefix...)
+		for i := range stretches {
+			next, text := &stretches[i], ""
+			if next.attribute != "" {
+				text, _ = in.attributes.Get(next.attribute)
+			} else {
+				text = s.print(next.eval(in))
 			}
-			s.allow(len(out) + len(text))
-			out = append(out, text...)
+			s.allow(len(out) + len(text) + len(next.after))
+			out = append(append(out, text...), next.after...)
 		}
 		return textValue(string(out))
 	}}, parts...)

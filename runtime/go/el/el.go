@@ -110,30 +110,31 @@ func (e *Expression) Parameters() []string { return slices.Clone(e.parameters) }
 
 // Eval returns the typed result. The attributes may be nil. Its error is an [*EvalError].
 func (e *Expression) Eval(attributes Attributes) (result Value, err error) {
-	defer e.catch(&err)
-	return Value{e.root.eval(newScope(attributes)), e.settings}, nil
+	finished := false
+	defer e.catch(&finished, &err)
+	result, finished = Value{e.root.eval(newScope(attributes)), e.settings}, true
+	return result, nil
 }
 
 // Text returns the result as NiFi would give it to a processor, with null as empty text.
-func (e *Expression) Text(attributes Attributes) (string, error) {
+func (e *Expression) Text(attributes Attributes) (text string, err error) {
 	if e.root.attribute != "" && attributes != nil {
-		text, _ := attributes.Get(e.root.attribute)
+		text, _ = attributes.Get(e.root.attribute)
 		return text, nil
 	}
-	return e.text(attributes)
-}
-
-func (e *Expression) text(attributes Attributes) (text string, err error) {
-	defer e.catch(&err)
-	return e.settings.print(e.root.eval(newScope(attributes))), nil
+	finished := false
+	defer e.catch(&finished, &err)
+	text, finished = e.settings.print(e.root.eval(newScope(attributes))), true
+	return text, nil
 }
 
 // Bool returns the result of a condition. Null and blank text are false.
 // Other text must read true or false, in any case: anything else is an error.
 func (e *Expression) Bool(attributes Attributes) (holds bool, err error) {
-	defer e.catch(&err)
+	finished := false
+	defer e.catch(&finished, &err)
 	v := e.root.eval(newScope(attributes))
-	if v.kind == Boolean {
+	if finished = v.kind == Boolean; finished {
 		return v.isTrue(), nil
 	}
 	text := e.settings.print(v)
@@ -143,8 +144,11 @@ func (e *Expression) Bool(attributes Attributes) (holds bool, err error) {
 	return holds, nil
 }
 
-// catch turns the failure that unwound an evaluation into its error.
-func (e *Expression) catch(err *error) {
+// catch turns the failure that unwound an evaluation into its error. One that is known to have finished is spared the cost of recover.
+func (e *Expression) catch(finished *bool, err *error) {
+	if *finished {
+		return
+	}
 	switch cause := recover().(type) {
 	case nil:
 	case failure:

@@ -189,6 +189,25 @@ func TestLookupsAndComparisonsAllocateNothing(t *testing.T) {
 	}
 }
 
+// A test straight after a change of case takes a short cut. Going through append gives the long way.
+func TestCaseChangesInConditions(t *testing.T) {
+	texts := []string{"", "s", "SS", "ß", "ſa", "aß", "Straße.CSV", ".csv", "\u212a", "k", "İi", "i", "ΑΣ", "ας", "aΣb", "@[`{", strings.Repeat("aB", 20)}
+	for _, change := range []string{"toUpper", "toLower"} {
+		for _, test := range []string{"equals", "equalsIgnoreCase", "startsWith", "endsWith", "contains"} {
+			for _, other := range texts {
+				short := el.MustCompile("${s:" + change + "():" + test + "('" + other + "')}")
+				long := el.MustCompile("${s:" + change + "():append(''):" + test + "('" + other + "')}")
+				for _, subject := range texts {
+					got, err := short.Bool(el.Map{"s": subject})
+					if want, _ := long.Bool(el.Map{"s": subject}); got != want || err != nil {
+						t.Errorf("%v with %q = %t, %v", short, subject, got, err)
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestConcurrentUse(t *testing.T) {
 	e := el.MustCompile("${allDelineatedValues(${n}, ','):replaceAll(${n}, '[$0]'):join('')}${json:jsonPath('$.n')}")
 	var group sync.WaitGroup

@@ -62,17 +62,7 @@ func (t textTest) build(c *call) evaluator {
 	}
 	subject, other := c.subject.eval, arg.value().text
 	if change := c.subject.caseChange; change != nil {
-		// In toLower():endsWith('.csv') and the like, short text changes case on the stack.
-		return func(in scope) value {
-			v := change.original(in)
-			var room [32]byte
-			if len(v.text) <= len(room) {
-				if out, ascii := change.appendASCII(room[:0], v.text); ascii {
-					return boolValue(!v.isNull() && t.holds(string(out), other))
-				}
-			}
-			return boolValue(t.holds(change.apply(v.text), other))
-		}
+		return t.afterCaseChange(change, other)
 	}
 	if name := c.subject.attribute; name != "" {
 		return func(in scope) value {
@@ -84,6 +74,41 @@ func (t textTest) build(c *call) evaluator {
 		v := subject(in)
 		return boolValue(!v.isNull() && t.holds(v.text, other))
 	}
+}
+
+// afterCaseChange builds toLower():endsWith('.csv') and the like, which seldom need the changed text itself.
+func (t textTest) afterCaseChange(change *caseChange, other string) evaluator {
+	return func(in scope) value {
+		v := change.original(in)
+		if v.isNull() {
+			return boolValue(false)
+		}
+		// ASCII changes letter by letter whatever stands beside it, so only the part that is compared matters.
+		text := v.text
+		switch extra := len(text) - len(other); {
+		case t == hasPrefix && extra > 0:
+			text = text[:len(other)]
+		case t == hasSuffix && extra > 0:
+			text = text[extra:]
+		}
+		if t == isSame || t == hasPrefix || t == hasSuffix {
+			if same, ascii := change.givesASCII(text, other); ascii {
+				return boolValue(same)
+			}
+		}
+		return boolValue(t.holdsChanged(change, v.text, other))
+	}
+}
+
+// holdsChanged changes the case of short text on the stack.
+func (t textTest) holdsChanged(change *caseChange, subject, other string) bool {
+	var room [32]byte
+	if len(subject) <= len(room) {
+		if out, ascii := change.appendASCII(room[:0], subject); ascii {
+			return t.holds(string(out), other)
+		}
+	}
+	return t.holds(change.apply(subject), other)
 }
 
 // equals compares values of different types as text, and dates as epoch milliseconds.

@@ -47,17 +47,34 @@ func changeCase(first byte, full func(language.Tag, ...cases.Option) cases.Caser
 	}
 }
 
+func flip(b, first byte) byte {
+	if b-first < 26 {
+		b ^= 0x20
+	}
+	return b
+}
+
 func (c *caseChange) appendASCII(out []byte, text string) (_ []byte, ascii bool) {
 	out = append(out, text...)
 	var all byte
 	first := c.first
 	for i, b := range out {
-		if all |= b; b-first < 26 {
-			b ^= 0x20
-		}
-		out[i] = b
+		all, out[i] = all|b, flip(b, first)
 	}
 	return out, all < utf8.RuneSelf
+}
+
+// givesASCII reports whether the change turns text into wanted. The answer counts only if the text is ASCII.
+func (c *caseChange) givesASCII(text, wanted string) (same, ascii bool) {
+	if len(text) != len(wanted) {
+		return false, javatext.IsASCII(text)
+	}
+	var all, differences byte
+	first := c.first
+	for i := range len(text) {
+		all, differences = all|text[i], differences|(flip(text[i], first)^wanted[i])
+	}
+	return differences == 0, all < utf8.RuneSelf
 }
 
 func (c *caseChange) apply(text string) string {
@@ -104,33 +121,45 @@ const (
 // cutAt builds substringBefore and its three relatives. Only the two that search backwards mind a null argument.
 func cutAt(keep side, which occurrence) func(*call) evaluator {
 	return func(c *call) evaluator {
-		subject, argument, search := c.subject.eval, c.args[0].eval, strings.Index
+		subject, attribute, argument := c.subject.eval, c.subject.attribute, c.args[0].eval
 		if which == lastMark {
-			argument, search = c.required(0), strings.LastIndex
+			argument = c.required(0)
 		}
-		fixed := ""
-		if c.args[0].constant {
-			fixed = c.args[0].value().text
+		if arg := c.args[0]; attribute != "" && arg.constant && !arg.value().isNull() {
+			mark := arg.value().text
+			return func(in scope) value {
+				text, _ := in.attributes.Get(attribute)
+				return textValue(cut(text, mark, keep, which))
+			}
 		}
 		return func(in scope) value {
-			v := subject(in)
-			if v.isNull() {
-				return emptyText
+			if v := subject(in); !v.isNull() {
+				return textValue(cut(v.text, argument(in).text, keep, which))
 			}
-			mark := fixed
-			if mark == "" {
-				mark = argument(in).text
-			}
-			switch at := search(v.text, mark); {
-			case at < 0 || mark == "":
-				return v
-			case keep == afterMark:
-				return textValue(v.text[at+len(mark):])
-			default:
-				return textValue(v.text[:at])
-			}
+			return emptyText
 		}
 	}
+}
+
+func cut(text, mark string, keep side, which occurrence) string {
+	var at int
+	switch {
+	case len(mark) == 1 && which == firstMark:
+		at = strings.IndexByte(text, mark[0])
+	case len(mark) == 1:
+		at = strings.LastIndexByte(text, mark[0])
+	case which == firstMark:
+		at = strings.Index(text, mark)
+	default:
+		at = strings.LastIndex(text, mark)
+	}
+	switch {
+	case at < 0 || mark == "":
+		return text
+	case keep == afterMark:
+		return text[at+len(mark):]
+	}
+	return text[:at]
 }
 
 func attach(where side) func(*call) evaluator {
