@@ -1,6 +1,7 @@
 package java
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -140,11 +141,24 @@ func (s site) LengthReader(step plan.Step) string {
 type switchView struct {
 	site
 	link[plan.Case]
-	Skip plan.Primitive
+	Header, Skip plan.Primitive
 }
 
-// WireType returns the low byte of a case's key.
-func (switchView) WireType(c plan.Case) int { return c.Key & 0xff }
+// Key prints a case's key.
+func (switchView) Key(c plan.Case) string { return fmt.Sprintf("%d << 8 | %d", c.Field.ID, c.Key&0xff) }
+
+// A guess lets a case fall into the next one, without the switch, when fields come in the usual order.
+type guess struct{ Test, Key string }
+
+// Guess returns the guess that ends a case, or nil.
+func (s switchView) Guess(i int) *guess {
+	// A later method of a chain could not tell the loop which key it had come to.
+	if s.Header == plan.JSONField || s.Suffix != "" || i+1 == len(s.Items) || s.Items[i].Field == s.Items[i+1].Field {
+		return nil
+	}
+	next := s.Key(s.Items[i+1])
+	return &guess{s.Call("read", s.Header+"If", s.Key(s.Items[i]), next), next}
+}
 
 // FirstSwitch returns the cases that stand in the loop itself.
 func (s site) FirstSwitch(loop plan.FieldLoop) switchView { return s.switches(loop)[0] }
@@ -152,7 +166,7 @@ func (s site) FirstSwitch(loop plan.FieldLoop) switchView { return s.switches(lo
 func (s site) switches(loop plan.FieldLoop) []switchView {
 	var all []switchView
 	for _, cases := range chain(loop.Cases) {
-		all = append(all, switchView{s, cases, loop.Skip})
+		all = append(all, switchView{s, cases, loop.Next, loop.Skip})
 	}
 	return all
 }

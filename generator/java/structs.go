@@ -109,6 +109,10 @@ func (p *printer) structView(f *plan.File, s *plan.Struct) *structView {
 	return view
 }
 
+// IsWide tells whether reading may take a chain of methods, which then share their flags in an array.
+// A field has at most two cases.
+func (v *structView) IsWide() bool { return 2*len(v.Struct.Fields) > fieldsPerMethod }
+
 func (v *structView) add(f *fieldView) {
 	v.Fields = append(v.Fields, f)
 	v.byModel[f.Field] = f
@@ -117,7 +121,10 @@ func (v *structView) add(f *fieldView) {
 		v.Parameters = append(v.Parameters, f)
 	}
 	if f.Requiredness == model.Required {
-		f.Seen = "seen[" + strconv.Itoa(v.Required) + "]"
+		f.Seen = "seen" + strconv.Itoa(v.Required)
+		if v.IsWide() {
+			f.Seen = "seen[" + strconv.Itoa(v.Required) + "]"
+		}
 		v.Required++
 	}
 }

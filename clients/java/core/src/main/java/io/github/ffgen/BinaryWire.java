@@ -29,10 +29,10 @@ public final class BinaryWire {
     }
 
     public static void writeString(WireWriter writer, String value) {
-        if (Utf8.isAscii(value)) {
-            writer.writeI32(value.length());
-            writer.writeAscii(value);
-        } else {
+        int start = writer.position;
+        writer.writeI32(value.length());
+        if (!writer.writeIfAscii(value)) {
+            writer.position = start;
             writeBytes(writer, Bytes.of(value));
         }
     }
@@ -66,6 +66,17 @@ public final class BinaryWire {
     public static int readField(WireReader reader, int previous) {
         int type = reader.readU8();
         return type == 0 ? 0 : reader.readI16() << 8 | type;
+    }
+
+    /** Reads the header of the next field only if it has the key that is expected. */
+    public static boolean readFieldIf(WireReader reader, int previous, int key) {
+        int at = reader.position;
+        int header = (key & 0xff) << 16 | key >> 8 & 0xffff;
+        if (reader.limit - at < Integer.BYTES || (int) Words.INT.get(reader.buffer, at) >>> 8 != header) {
+            return false;
+        }
+        reader.position = at + 3;
+        return true;
     }
 
     /** Skips the value of the field that has this key. */

@@ -30,10 +30,10 @@ public final class CompactWire {
     }
 
     public static void writeString(WireWriter writer, String value) {
-        if (Utf8.isAscii(value)) {
-            writer.writeVarint(value.length());
-            writer.writeAscii(value);
-        } else {
+        int start = writer.position;
+        writer.writeVarint(value.length());
+        if (!writer.writeIfAscii(value)) {
+            writer.position = start;
             writeBytes(writer, Bytes.of(value));
         }
     }
@@ -111,6 +111,17 @@ public final class CompactWire {
         }
         int id = header == type ? reader.readZigzag16() : (short) ((previous >> 8) + (header >> 4));
         return id << 8 | type;
+    }
+
+    /** Reads the header of the next field only if it has the key that is expected, in the short form. */
+    public static boolean readFieldIf(WireReader reader, int previous, int key) {
+        int distance = (key >> 8) - (previous >> 8);
+        int at = reader.position;
+        if (distance < 1 || distance > 15 || at >= reader.limit || reader.buffer[at] != (byte) (distance << 4 | key & 0xf)) {
+            return false;
+        }
+        reader.position = at + 1;
+        return true;
     }
 
     /** Skips the value of the field that has this key. */

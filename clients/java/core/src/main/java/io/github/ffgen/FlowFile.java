@@ -95,14 +95,24 @@ public final class FlowFile implements ThriftValue {
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static FlowFile readBinary(WireReader reader) {
         FlowFile value = new FlowFile(reader);
         for (int key = 0; (key = BinaryWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 3 << 8 | 13 -> value.attributes = FlowfileContainers.readBinaryAttributes(reader);
-                    case 15 << 8 | 11 -> value.content = BinaryWire.readBytes(reader);
-                    default -> {
+                    case 3 << 8 | 13: {
+                        value.attributes = FlowfileContainers.readBinaryAttributes(reader);
+                        if (!BinaryWire.readFieldIf(reader, 3 << 8 | 13, 15 << 8 | 11)) {
+                            break;
+                        }
+                        key = 15 << 8 | 11;
+                    }
+                    case 15 << 8 | 11: {
+                        value.content = BinaryWire.readBytes(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         BinaryWire.skip(reader, key);
                     }
@@ -132,14 +142,24 @@ public final class FlowFile implements ThriftValue {
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static FlowFile readCompact(WireReader reader) {
         FlowFile value = new FlowFile(reader);
         for (int key = 0; (key = CompactWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 3 << 8 | 11 -> value.attributes = FlowfileContainers.readCompactAttributes(reader);
-                    case 15 << 8 | 8 -> value.content = CompactWire.readBytes(reader);
-                    default -> {
+                    case 3 << 8 | 11: {
+                        value.attributes = FlowfileContainers.readCompactAttributes(reader);
+                        if (!CompactWire.readFieldIf(reader, 3 << 8 | 11, 15 << 8 | 8)) {
+                            break;
+                        }
+                        key = 15 << 8 | 8;
+                    }
+                    case 15 << 8 | 8: {
+                        value.content = CompactWire.readBytes(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         CompactWire.skip(reader, key);
                     }
@@ -174,14 +194,21 @@ public final class FlowFile implements ThriftValue {
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static FlowFile readJson(WireReader reader) {
         FlowFile value = new FlowFile(reader);
         for (int key = 0; (key = JsonWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 3 << 8 | 13 -> value.attributes = FlowfileContainers.readJsonAttributes(reader);
-                    case 15 << 8 | 11 -> value.content = JsonWire.readBytes(reader);
-                    default -> {
+                    case 3 << 8 | 13: {
+                        value.attributes = FlowfileContainers.readJsonAttributes(reader);
+                        break;
+                    }
+                    case 15 << 8 | 11: {
+                        value.content = JsonWire.readBytes(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         JsonWire.skip(reader, key);
                     }

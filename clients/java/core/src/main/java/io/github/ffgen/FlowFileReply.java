@@ -112,15 +112,31 @@ public final class FlowFileReply implements ThriftValue {
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static FlowFileReply readBinary(WireReader reader) {
         FlowFileReply value = new FlowFileReply();
         for (int key = 0; (key = BinaryWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 8 -> value.responseCode = ResponseCode.of(reader.readI32());
-                    case 2 << 8 | 10 -> value.id = reader.readI64();
-                    case 3 << 8 | 12 -> value.flowFile = FlowFile.readBinary(reader);
-                    default -> {
+                    case 1 << 8 | 8: {
+                        value.responseCode = ResponseCode.of(reader.readI32());
+                        if (!BinaryWire.readFieldIf(reader, 1 << 8 | 8, 2 << 8 | 10)) {
+                            break;
+                        }
+                        key = 2 << 8 | 10;
+                    }
+                    case 2 << 8 | 10: {
+                        value.id = reader.readI64();
+                        if (!BinaryWire.readFieldIf(reader, 2 << 8 | 10, 3 << 8 | 12)) {
+                            break;
+                        }
+                        key = 3 << 8 | 12;
+                    }
+                    case 3 << 8 | 12: {
+                        value.flowFile = FlowFile.readBinary(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         BinaryWire.skip(reader, key);
                     }
@@ -153,15 +169,31 @@ public final class FlowFileReply implements ThriftValue {
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static FlowFileReply readCompact(WireReader reader) {
         FlowFileReply value = new FlowFileReply();
         for (int key = 0; (key = CompactWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 5 -> value.responseCode = ResponseCode.of(reader.readZigzag32());
-                    case 2 << 8 | 6 -> value.id = reader.readZigzag64();
-                    case 3 << 8 | 12 -> value.flowFile = FlowFile.readCompact(reader);
-                    default -> {
+                    case 1 << 8 | 5: {
+                        value.responseCode = ResponseCode.of(reader.readZigzag32());
+                        if (!CompactWire.readFieldIf(reader, 1 << 8 | 5, 2 << 8 | 6)) {
+                            break;
+                        }
+                        key = 2 << 8 | 6;
+                    }
+                    case 2 << 8 | 6: {
+                        value.id = reader.readZigzag64();
+                        if (!CompactWire.readFieldIf(reader, 2 << 8 | 6, 3 << 8 | 12)) {
+                            break;
+                        }
+                        key = 3 << 8 | 12;
+                    }
+                    case 3 << 8 | 12: {
+                        value.flowFile = FlowFile.readCompact(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         CompactWire.skip(reader, key);
                     }
@@ -201,15 +233,25 @@ public final class FlowFileReply implements ThriftValue {
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static FlowFileReply readJson(WireReader reader) {
         FlowFileReply value = new FlowFileReply();
         for (int key = 0; (key = JsonWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 8 -> value.responseCode = ResponseCode.of(JsonWire.readI32(reader));
-                    case 2 << 8 | 10 -> value.id = JsonWire.readI64(reader);
-                    case 3 << 8 | 12 -> value.flowFile = FlowFile.readJson(reader);
-                    default -> {
+                    case 1 << 8 | 8: {
+                        value.responseCode = ResponseCode.of(JsonWire.readI32(reader));
+                        break;
+                    }
+                    case 2 << 8 | 10: {
+                        value.id = JsonWire.readI64(reader);
+                        break;
+                    }
+                    case 3 << 8 | 12: {
+                        value.flowFile = FlowFile.readJson(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         JsonWire.skip(reader, key);
                     }

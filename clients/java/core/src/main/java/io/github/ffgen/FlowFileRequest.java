@@ -96,14 +96,24 @@ public final class FlowFileRequest implements ThriftValue {
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static FlowFileRequest readBinary(WireReader reader) {
         FlowFileRequest value = new FlowFileRequest();
         for (int key = 0; (key = BinaryWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 10 -> value.id = reader.readI64();
-                    case 3 << 8 | 12 -> value.flowFile = FlowFile.readBinary(reader);
-                    default -> {
+                    case 1 << 8 | 10: {
+                        value.id = reader.readI64();
+                        if (!BinaryWire.readFieldIf(reader, 1 << 8 | 10, 3 << 8 | 12)) {
+                            break;
+                        }
+                        key = 3 << 8 | 12;
+                    }
+                    case 3 << 8 | 12: {
+                        value.flowFile = FlowFile.readBinary(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         BinaryWire.skip(reader, key);
                     }
@@ -133,14 +143,24 @@ public final class FlowFileRequest implements ThriftValue {
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static FlowFileRequest readCompact(WireReader reader) {
         FlowFileRequest value = new FlowFileRequest();
         for (int key = 0; (key = CompactWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 6 -> value.id = reader.readZigzag64();
-                    case 3 << 8 | 12 -> value.flowFile = FlowFile.readCompact(reader);
-                    default -> {
+                    case 1 << 8 | 6: {
+                        value.id = reader.readZigzag64();
+                        if (!CompactWire.readFieldIf(reader, 1 << 8 | 6, 3 << 8 | 12)) {
+                            break;
+                        }
+                        key = 3 << 8 | 12;
+                    }
+                    case 3 << 8 | 12: {
+                        value.flowFile = FlowFile.readCompact(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         CompactWire.skip(reader, key);
                     }
@@ -175,14 +195,21 @@ public final class FlowFileRequest implements ThriftValue {
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static FlowFileRequest readJson(WireReader reader) {
         FlowFileRequest value = new FlowFileRequest();
         for (int key = 0; (key = JsonWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 10 -> value.id = JsonWire.readI64(reader);
-                    case 3 << 8 | 12 -> value.flowFile = FlowFile.readJson(reader);
-                    default -> {
+                    case 1 << 8 | 10: {
+                        value.id = JsonWire.readI64(reader);
+                        break;
+                    }
+                    case 3 << 8 | 12: {
+                        value.flowFile = FlowFile.readJson(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         JsonWire.skip(reader, key);
                     }

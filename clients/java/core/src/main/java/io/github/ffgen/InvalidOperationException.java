@@ -84,14 +84,24 @@ public final class InvalidOperationException extends Exception implements Thrift
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static InvalidOperationException readBinary(WireReader reader) {
         InvalidOperationException value = new InvalidOperationException();
         for (int key = 0; (key = BinaryWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 8 -> value.code = reader.readI32();
-                    case 2 << 8 | 11 -> value.description = BinaryWire.readString(reader);
-                    default -> {
+                    case 1 << 8 | 8: {
+                        value.code = reader.readI32();
+                        if (!BinaryWire.readFieldIf(reader, 1 << 8 | 8, 2 << 8 | 11)) {
+                            break;
+                        }
+                        key = 2 << 8 | 11;
+                    }
+                    case 2 << 8 | 11: {
+                        value.description = BinaryWire.readString(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         BinaryWire.skip(reader, key);
                     }
@@ -119,14 +129,24 @@ public final class InvalidOperationException extends Exception implements Thrift
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static InvalidOperationException readCompact(WireReader reader) {
         InvalidOperationException value = new InvalidOperationException();
         for (int key = 0; (key = CompactWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 5 -> value.code = reader.readZigzag32();
-                    case 2 << 8 | 8 -> value.description = CompactWire.readString(reader);
-                    default -> {
+                    case 1 << 8 | 5: {
+                        value.code = reader.readZigzag32();
+                        if (!CompactWire.readFieldIf(reader, 1 << 8 | 5, 2 << 8 | 8)) {
+                            break;
+                        }
+                        key = 2 << 8 | 8;
+                    }
+                    case 2 << 8 | 8: {
+                        value.description = CompactWire.readString(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         CompactWire.skip(reader, key);
                     }
@@ -159,14 +179,21 @@ public final class InvalidOperationException extends Exception implements Thrift
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static InvalidOperationException readJson(WireReader reader) {
         InvalidOperationException value = new InvalidOperationException();
         for (int key = 0; (key = JsonWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 8 -> value.code = JsonWire.readI32(reader);
-                    case 2 << 8 | 11 -> value.description = JsonWire.readString(reader);
-                    default -> {
+                    case 1 << 8 | 8: {
+                        value.code = JsonWire.readI32(reader);
+                        break;
+                    }
+                    case 2 << 8 | 11: {
+                        value.description = JsonWire.readString(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         JsonWire.skip(reader, key);
                     }

@@ -81,13 +81,17 @@ public final class RecordSet implements ThriftValue {
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static RecordSet readBinary(WireReader reader) {
         RecordSet value = new RecordSet(reader);
         for (int key = 0; (key = BinaryWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 15 -> value.flowFiles = FlowfileContainers.readBinaryListOfFlowFile(reader);
-                    default -> {
+                    case 1 << 8 | 15: {
+                        value.flowFiles = FlowfileContainers.readBinaryListOfFlowFile(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         BinaryWire.skip(reader, key);
                     }
@@ -114,13 +118,17 @@ public final class RecordSet implements ThriftValue {
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static RecordSet readCompact(WireReader reader) {
         RecordSet value = new RecordSet(reader);
         for (int key = 0; (key = CompactWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 9 -> value.flowFiles = FlowfileContainers.readCompactListOfFlowFile(reader);
-                    default -> {
+                    case 1 << 8 | 9: {
+                        value.flowFiles = FlowfileContainers.readCompactListOfFlowFile(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         CompactWire.skip(reader, key);
                     }
@@ -150,13 +158,17 @@ public final class RecordSet implements ThriftValue {
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static RecordSet readJson(WireReader reader) {
         RecordSet value = new RecordSet(reader);
         for (int key = 0; (key = JsonWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 15 -> value.flowFiles = FlowfileContainers.readJsonListOfFlowFile(reader);
-                    default -> {
+                    case 1 << 8 | 15: {
+                        value.flowFiles = FlowfileContainers.readJsonListOfFlowFile(reader);
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         JsonWire.skip(reader, key);
                     }

@@ -42,6 +42,16 @@ final class Utf8 {
         return text.indexOf(REPLACEMENT) < 0 || isValid(bytes, offset, length) ? text : null;
     }
 
+    /** The JIT drops this loop for a string that the JVM stores in one byte a character. */
+    static boolean isLatin1(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > 0xff) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     static boolean isAscii(String text) {
         int seen = 0;
         for (int i = 0; i < text.length(); i++) {

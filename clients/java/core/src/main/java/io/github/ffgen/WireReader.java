@@ -315,9 +315,30 @@ public final class WireReader {
         return readLongUnsigned(bits, mostBytes);
     }
 
+    /** Takes up to eight bytes at once. What is longer, wrong or near the end is left to the general loop. */
     private long readLongUnsigned(int bits, int mostBytes) {
-        long value = 0;
-        for (int shift = 0; shift < 7 * mostBytes; shift += 7) {
+        int at = position;
+        if (limit - at < Long.BYTES) {
+            return readRestOfUnsigned(0, 0, bits, mostBytes);
+        }
+        long word = Words.at(buffer, at);
+        long ends = ~word & Words.HIGH_BITS;
+        long value = Words.gatherSevens(word & (ends ^ ends - 1));
+        int size = Long.numberOfTrailingZeros(ends) / Byte.SIZE + 1;
+        if (size <= Math.min(mostBytes, Long.BYTES) && value >>> 1 >>> bits - 1 == 0) {
+            position = at + size;
+            return value;
+        }
+        if (bits < Long.SIZE) {
+            return readRestOfUnsigned(0, 0, bits, mostBytes);
+        }
+        position = at + Long.BYTES;
+        return readRestOfUnsigned(value, Long.BYTES, bits, mostBytes);
+    }
+
+    private long readRestOfUnsigned(long start, int bytesRead, int bits, int mostBytes) {
+        long value = start;
+        for (int shift = 7 * bytesRead; shift < 7 * mostBytes; shift += 7) {
             byte next = readI8();
             value |= (next & 0x7fL) << shift;
             if (next >= 0) {

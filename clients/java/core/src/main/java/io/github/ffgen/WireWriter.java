@@ -114,6 +114,19 @@ public final class WireWriter extends OutputStream {
         position = at + count;
     }
 
+    /** Writes text if it is ASCII, and tells whether it was. Bytes are checked eight at a time, which characters cannot be. */
+    boolean writeIfAscii(String text) {
+        int at = position;
+        if (Utf8.isLatin1(text)) {
+            writeAscii(text);
+            if (Utf8.isAscii(buffer, at, text.length())) {
+                return true;
+            }
+        }
+        position = at;
+        return false;
+    }
+
     /** Writes text that is known to be ASCII. */
     @SuppressWarnings("deprecation") // This method is exact for ASCII, and makes no array.
     void writeAscii(String text) {
@@ -166,15 +179,28 @@ public final class WireWriter extends OutputStream {
 
     /** Writes an unsigned number, seven bits to a byte. */
     public void writeVarint(long value) {
-        int at = reserve(10);
-        byte[] bytes = buffer;
-        long rest = value;
-        while ((rest & ~0x7fL) != 0) {
-            bytes[at++] = (byte) (rest | 0x80);
-            rest >>>= 7;
+        if (value >>> 7 == 0) {
+            write((int) value);
+        } else if (value >>> 14 == 0) {
+            writeLiteral((value | 0x80) << 8 | value >>> 7, 2);
+        } else {
+            writeLongVarint(value);
         }
-        bytes[at] = (byte) rest;
-        position = at + 1;
+    }
+
+    private void writeLongVarint(long value) {
+        int at = reserve(10);
+        long groups = Words.spreadSevens(value);
+        if (value >>> 56 == 0) {
+            int unused = Long.numberOfLeadingZeros(groups) & -Byte.SIZE;
+            Words.put(buffer, at, groups | Words.HIGH_BITS >>> Byte.SIZE >>> unused);
+            position = at + Long.BYTES - unused / Byte.SIZE;
+        } else {
+            Words.put(buffer, at, groups | Words.HIGH_BITS);
+            buffer[at + 8] = (byte) (value >>> 56); // The top bit of the value is also the sign that a tenth byte follows.
+            buffer[at + 9] = 1;
+            position = at + 9 + (int) (value >>> 63);
+        }
     }
 
     public void writeZigzag16(short value) {

@@ -40,6 +40,38 @@ class CodecTest {
     }
 
     @Test
+    void varintsOfEveryWidthAreSevenBitsToAByte() {
+        Random random = new Random(3);
+        for (int i = 0; i < 64 * 20; i++) {
+            long bits = (random.nextLong() | Long.MIN_VALUE) >>> i % 64;
+            WireWriter expected = new WireWriter();
+            for (long rest = bits; rest != 0; rest >>>= 7) {
+                expected.write((int) (rest & 0x7f) | (rest >>> 7 == 0 ? 0 : 0x80));
+            }
+            WireWriter written = new WireWriter();
+            written.writeVarint(bits);
+            assertEquals(expected.view(), written.view());
+            for (int size : new int[] {written.size(), written.size() + Long.BYTES}) {
+                WireReader reader = new WireReader(written.array(), 0, size, Limits.DEFAULT, false);
+                assertEquals(bits >>> 1 ^ -(bits & 1), reader.readZigzag64());
+                assertEquals(written.size(), reader.offset());
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "plain", "caf\u00e9", "\u0141odz", "a long text whose one accent, \u00e9, is in the middle of it"})
+    void textIsWrittenAsUtf8WhicheverWayTheJvmStoresIt(String text) {
+        WireWriter expected = new WireWriter();
+        BinaryWire.writeBytes(expected, Bytes.wrap(text.getBytes(UTF_8)));
+        CompactWire.writeBytes(expected, Bytes.wrap(text.getBytes(UTF_8)));
+        WireWriter written = new WireWriter();
+        BinaryWire.writeString(written, text);
+        CompactWire.writeString(written, text);
+        assertEquals(expected.view(), written.view());
+    }
+
+    @Test
     void mutatedInputsAreReadAlikeFromBuffersAndStreams() throws Exception {
         Random random = new Random(2);
         for (int i = 0; i < 5000; i++) {

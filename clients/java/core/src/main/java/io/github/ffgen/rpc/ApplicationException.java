@@ -95,14 +95,24 @@ public final class ApplicationException extends Exception implements ThriftValue
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static ApplicationException readBinary(WireReader reader) {
         ApplicationException value = new ApplicationException();
         for (int key = 0; (key = BinaryWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 11 -> value.message = BinaryWire.readString(reader);
-                    case 2 << 8 | 8 -> value.fault = ApplicationFault.of(reader.readI32());
-                    default -> {
+                    case 1 << 8 | 11: {
+                        value.message = BinaryWire.readString(reader);
+                        if (!BinaryWire.readFieldIf(reader, 1 << 8 | 11, 2 << 8 | 8)) {
+                            break;
+                        }
+                        key = 2 << 8 | 8;
+                    }
+                    case 2 << 8 | 8: {
+                        value.fault = ApplicationFault.of(reader.readI32());
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         BinaryWire.skip(reader, key);
                     }
@@ -131,14 +141,24 @@ public final class ApplicationException extends Exception implements ThriftValue
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static ApplicationException readCompact(WireReader reader) {
         ApplicationException value = new ApplicationException();
         for (int key = 0; (key = CompactWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 8 -> value.message = CompactWire.readString(reader);
-                    case 2 << 8 | 5 -> value.fault = ApplicationFault.of(reader.readZigzag32());
-                    default -> {
+                    case 1 << 8 | 8: {
+                        value.message = CompactWire.readString(reader);
+                        if (!CompactWire.readFieldIf(reader, 1 << 8 | 8, 2 << 8 | 5)) {
+                            break;
+                        }
+                        key = 2 << 8 | 5;
+                    }
+                    case 2 << 8 | 5: {
+                        value.fault = ApplicationFault.of(reader.readZigzag32());
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         CompactWire.skip(reader, key);
                     }
@@ -172,14 +192,21 @@ public final class ApplicationException extends Exception implements ThriftValue
     }
 
     /** For generated code. */
+    @SuppressWarnings("fallthrough")
     public static ApplicationException readJson(WireReader reader) {
         ApplicationException value = new ApplicationException();
         for (int key = 0; (key = JsonWire.readField(reader, key)) != 0; ) {
             try {
                 switch (key) {
-                    case 1 << 8 | 11 -> value.message = JsonWire.readString(reader);
-                    case 2 << 8 | 8 -> value.fault = ApplicationFault.of(JsonWire.readI32(reader));
-                    default -> {
+                    case 1 << 8 | 11: {
+                        value.message = JsonWire.readString(reader);
+                        break;
+                    }
+                    case 2 << 8 | 8: {
+                        value.fault = ApplicationFault.of(JsonWire.readI32(reader));
+                        break;
+                    }
+                    default: {
                         reader.refuseKnown(fieldName(key >> 8));
                         JsonWire.skip(reader, key);
                     }
