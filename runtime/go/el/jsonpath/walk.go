@@ -1,6 +1,9 @@
 package jsonpath
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A search is one use of a path, with all the paths inside it.
 type search struct {
@@ -45,6 +48,8 @@ type hit struct {
 	names []string
 	// fromEnd marks an item reached by a negative index, which Jayway cannot edit.
 	fromEnd bool
+	// instead is the array that an edit changes in place of its item. See scanOne.
+	instead *Value
 }
 
 func (h hit) mustBeReplaceable(root *Value) {
@@ -124,7 +129,9 @@ type walk struct {
 func (w *walk) follow(steps []step, at hit) bool {
 	const visitCost, hitCost = 2, 16
 	if w.spend(visitCost); len(steps) == 0 {
-		w.spend(hitCost)
+		if w.spend(hitCost); w.editing && at.instead != nil {
+			at.value = at.instead
+		}
 		w.hits = append(w.hits, at)
 		return true
 	}
@@ -138,7 +145,7 @@ func (w *walk) follow(steps []step, at hit) bool {
 	case wildcardStep:
 		return v.IsScalar() || w.each(v, rest, nil)
 	case scanStep:
-		return w.scan(rest, v)
+		return w.scan(rest, at)
 	case filterStep:
 		return w.filter(s, rest, at)
 	case functionStep:
@@ -234,17 +241,18 @@ func (w *walk) filter(s *step, rest []step, at hit) bool {
 	return true
 }
 
-// scan applies the steps to v and to every array and object within it.
-func (w *walk) scan(steps []step, v *Value) bool {
+// scan applies the steps to a value and to every array and object within it.
+func (w *walk) scan(steps []step, at hit) bool {
+	v := at.value
 	if v.IsScalar() {
 		return true
 	}
 	w.spend(len(v.items))
-	if s := &steps[0]; w.suits(s, v, len(steps) == 1) && !w.scanOne(steps, v) {
+	if s := &steps[0]; w.suits(s, v, len(steps) == 1) && !w.scanOne(steps, at) {
 		return false
 	}
 	for i := range v.items {
-		if !w.scan(steps, &v.items[i]) {
+		if !w.scan(steps, hit{value: &v.items[i]}) {
 			return false
 		}
 	}
@@ -266,13 +274,15 @@ func (w *walk) suits(s *step, v *Value, last bool) bool {
 
 // scanOne has Jayway's oddity: on an array, a step that is not the last is passed over, and the next applied to every item.
 // Where that next ends the path, it yields members only while the latest item's index is the step that was passed over.
-func (w *walk) scanOne(steps []step, v *Value) bool {
+// And where it yields the item itself, as a filter does, an edit falls on the whole array.
+func (w *walk) scanOne(steps []step, at hit) bool {
+	v := at.value
 	if v.kind == Object || len(steps) == 1 {
-		return w.follow(steps, hit{value: v})
+		return w.follow(steps, at)
 	}
 	for i := range v.items {
 		w.muted = len(steps) == 2 && !slices.Equal(steps[0].indexes, []int{i})
-		if !w.follow(steps[1:], hit{value: &v.items[i]}) {
+		if !w.follow(steps[1:], hit{value: &v.items[i], fromEnd: at.fromEnd, instead: cmp.Or(at.instead, v)}) {
 			return false
 		}
 	}
