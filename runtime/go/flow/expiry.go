@@ -7,6 +7,14 @@ import (
 
 func (q *queue) hasExpired(entered, at int64) bool { return at-entered >= int64(q.expiry) }
 
+// expire drops an input if it is too old for its queue, and reports whether it was.
+func (f *FlowFile) expire() bool {
+	if f.queue.expiry > 0 && f.queue.hasExpired(f.record.Entered, now()) {
+		f.fate = expired
+	}
+	return f.fate == expired
+}
+
 // expire drops old FlowFiles even while no processor takes any. It sleeps while the queue is empty.
 func (q *queue) expire(ctx context.Context) {
 	// Each sweep looks at the whole index, so there are few of them.

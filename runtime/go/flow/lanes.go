@@ -66,11 +66,9 @@ func (s *Session) Unpark(lane string) *FlowFile {
 			if s.fail(err); record == nil {
 				break
 			}
-			f := s.adopt(q, at, record)
-			if q.expiry == 0 || !q.hasExpired(record.Entered, now()) {
+			if f := s.adopt(q, at, record); !f.expire() {
 				return f
 			}
-			f.fate = expired
 		}
 	}
 	return nil

@@ -63,11 +63,9 @@ func (s *Session) Get() *FlowFile {
 			tried++
 			continue
 		}
-		f := s.adopt(q, at, record)
-		if q.expiry == 0 || !q.hasExpired(record.Entered, now()) {
+		if f := s.adopt(q, at, record); !f.expire() {
 			return f
 		}
-		f.fate = expired
 	}
 	return nil
 }
