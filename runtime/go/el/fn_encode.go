@@ -37,7 +37,19 @@ func mendUTF8(text string) string {
 	if utf8.ValidString(text) {
 		return text
 	}
-	return must(unicode.UTF8.NewDecoder().String(text))
+	// Java takes an encoded surrogate, whole or cut short, for one broken sequence, where Unicode counts each byte.
+	out := make([]byte, 0, len(text))
+	for i := 0; i < len(text); i++ {
+		if text[i] != 0xed || i+1 == len(text) || text[i+1]&0xe0 != 0xa0 {
+			out = append(out, text[i])
+			continue
+		}
+		if i++; i+1 < len(text) && !utf8.RuneStart(text[i+1]) {
+			i++
+		}
+		out = utf8.AppendRune(out, utf8.RuneError)
+	}
+	return string(must(unicode.UTF8.NewDecoder().Bytes(out)))
 }
 
 func base64Encode(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
