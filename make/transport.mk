@@ -16,7 +16,8 @@ interop-nifi: nifi-servers adapter-tools
 	$(ADAPTER_ENV) $(NIFI_ENV) scripts/isolated build/interop.test -test.v -test.timeout 40m \
 		-cache build/adapters -sdks '$(INTEROP_SDKS)' $(ARGS)
 
+# Both Java clients run on the same JVM.
 bench-transport: nifi-servers adapter-tools bench-inputs
 	go build -o build/ ./cmd/ffgen
 	go -C bench build -o ../build/bench-transport ./transport
-	$(ADAPTER_ENV) $(NIFI_ENV) scripts/isolated build/bench-transport > bench/out/transport.samples
+	$(ADAPTER_ENV) $(NIFI_ENV) FFGEN_JAVA=$(JAVA21) scripts/isolated build/bench-transport > bench/out/transport.samples

@@ -34,7 +34,7 @@ func Official(cache string) conformance.Adapter {
 			javac, err := command("javac", "-Xlint:all", "-Werror", "OfficialClient.java")
 			return []adapters.Command{javac}, err
 		},
-		Start: func() (adapters.Command, error) { return command("java", "OfficialClient") },
+		Start: func() (adapters.Command, error) { return command("java", "-XX:+UseSerialGC", "OfficialClient") }, // as the Java SDK's adapter has
 	}, conformance.Outsider, cache, adapters.Input{})
 }
 
