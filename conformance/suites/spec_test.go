@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/ffgen/ffgen/conformance"
+	"github.com/ffgen/ffgen/conformance/adapters/python"
 	"github.com/ffgen/ffgen/conformance/corpus"
 	"github.com/ffgen/ffgen/generator"
 	"github.com/ffgen/ffgen/generator/backend"
@@ -43,7 +44,7 @@ func TestEditingTheWireSpecChangesEverySDK(t *testing.T) {
 	sdks := SDKs(conformance.Adapter{}, "../../build/adapters", loaded.Input())
 	report := conformance.Run(t.Context(), conformance.Options{
 		// The compiled Python SDK has the same source as the plain one.
-		Adapters: slices.DeleteFunc(sdks, func(sdk conformance.Adapter) bool { return sdk.Name == "python-mypyc" }),
+		Adapters: slices.DeleteFunc(sdks, func(sdk conformance.Adapter) bool { return sdk.Name == python.Compiled.Name }),
 		Suites: []conformance.Suite{{Name: "spec", Cases: []conformance.Case{
 			expect("pack", "v3 "+record, "ok "+bytes),
 			expect("unpack", "0,0,0,0 v3 all "+bytes, record),

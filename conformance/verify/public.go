@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ffgen/ffgen/conformance"
 	"github.com/ffgen/ffgen/conformance/adapters"
+	"github.com/ffgen/ffgen/conformance/adapters/python"
 	"github.com/ffgen/ffgen/conformance/corpus"
 	"github.com/ffgen/ffgen/generator"
 	"github.com/ffgen/ffgen/generator/model"
@@ -74,7 +76,9 @@ func (v *verifier) judgeGroup(ctx context.Context, group []*model.File) error {
 	}
 	structs := corpus.Structs(program.Files)
 	oracle := []adapters.Recipe{v.tools.ApacheJava(v.Corpus, inJava...), v.tools.ApachePython(inPython...)}
-	return v.judge(ctx, v.sdks(program.Files...), oracle, v.Random(structs, 4), v.Cross(structs, 2))
+	// Compiling Hive's Python with mypyc takes many minutes, and its source is that of the plain form.
+	sdks := slices.DeleteFunc(v.sdks(program.Files...), func(sdk conformance.Adapter) bool { return sdk.Name == python.Compiled.Name })
+	return v.judge(ctx, sdks, oracle, v.Random(structs, 4), v.Cross(structs, 2))
 }
 
 // place adds files to the first group with which they can be built.
