@@ -27,6 +27,7 @@ storm.local.dir: %q
 supervisor.slots.ports: [6700, 6701]
 supervisor.monitor.frequency.secs: 1
 nimbus.monitor.freq.secs: 1
+topology.subprocess.timeout.secs: 300
 worker.childopts: "-Xmx768m %s"
 `
 

@@ -58,13 +58,16 @@ type batch struct {
 	done       func([]*Op)
 	region     hrpc.RegionInfo
 	result     chan hrpc.RPCResult
+	draft      *draft
 	sent       bool
 	watchdog   *time.Timer
 }
 
 // run returns the ops that should be sent again.
 func (b *batch) run() []*Op {
+	b.draft = drafts.Get().(*draft)
 	response, err := b.cluster.send(b)
+	b.draft.release()
 	if b.watchdog != nil {
 		b.watchdog.Stop()
 	}
@@ -141,7 +144,7 @@ func (b *batch) ToProto() proto.Message {
 	}
 	b.sent = true
 	b.watchLink()
-	return multiRequest(b.region, b.ops)
+	return b.draft.request(b.region, b.ops)
 }
 
 // watchLink ends a write that is stuck, for which gohbase has no deadline.

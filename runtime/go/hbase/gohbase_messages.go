@@ -3,6 +3,8 @@ package hbase
 import (
 	"encoding/binary"
 	"math"
+	"slices"
+	"sync"
 
 	"github.com/tsuna/gohbase/hrpc"
 	"github.com/tsuna/gohbase/pb"
@@ -25,8 +27,24 @@ type action struct {
 	cells    [1]*pb.MutationProto_ColumnValue_QualifierValue
 }
 
-func multiRequest(region hrpc.RegionInfo, ops []*Op) *pb.MultiRequest {
-	actions, listed := make([]action, len(ops)), make([]*pb.Action, len(ops))
+// A draft is the memory of a request, which is reused because it is many times the size of the calls.
+type draft struct {
+	actions []action
+	listed  []*pb.Action
+}
+
+var drafts = sync.Pool{New: func() any { return new(draft) }}
+
+func (d *draft) release() {
+	clear(d.actions)
+	d.actions = d.actions[:0]
+	drafts.Put(d)
+}
+
+func (d *draft) request(region hrpc.RegionInfo, ops []*Op) *pb.MultiRequest {
+	clear(d.actions)
+	d.actions, d.listed = slices.Grow(d.actions[:0], len(ops))[:len(ops)], slices.Grow(d.listed[:0], len(ops))[:len(ops)]
+	actions, listed := d.actions, d.listed
 	var family []byte
 	for i, op := range ops {
 		a := &actions[i]
