@@ -21,7 +21,7 @@ var (
 	}
 	onFailure = &flow.Property{
 		Name: "On Failure", Values: []string{"retry", "route", "log", "ignore", "stop"}, Default: "retry",
-		Doc: "`retry` tries again after the penalty, unless HBase refused the call or an increment would be repeated, which go to failure. `route` sends all to failure. " +
+		Doc: "`retry` yields and tries again in the same order, unless HBase refused the call or an increment would be repeated, which go to failure. `route` sends all to failure. " +
 			"`log` and `ignore` send them to success, with `error` set. `stop` leaves the FlowFile queued and halts the processor until the next start.",
 	}
 
@@ -86,17 +86,48 @@ func (e *executor) Trigger(ctx context.Context, s *flow.Session) error {
 			fail(s, f, err)
 		}
 	}
+	retrying := false
 	for i, f := range files {
 		if started[i] == nil {
 			continue
 		}
-		if results, err := hbase.WaitAll(ctx, started[i]); err != nil {
-			e.handleFailure(ctx, s, f, started[i])
-		} else if err := e.deliver(s, f, results); err != nil {
-			fail(s, f, err)
+		results, repeatable, err := e.await(ctx, started[i])
+		switch {
+		case repeatable && retrying:
+			// It follows the one that failed again, or that one's older value would end up on top.
+			s.Postpone(f, 0)
+		case repeatable && err != nil && (e.policy == "stop" || e.policy == "retry" && !errors.Is(err, hbase.ErrRefused)):
+			retrying = true
+			s.Reject(f, err)
+			s.Postpone(f, 0)
+			s.Yield(0)
+		case err != nil:
+			e.giveUp(s, f, err)
+		default:
+			if err := e.deliver(s, f, results); err != nil {
+				fail(s, f, err)
+			}
+		}
+		if err != nil && e.policy == "stop" {
+			const forever = 100 * 365 * 24 * time.Hour
+			s.Yield(forever)
 		}
 	}
 	return nil
+}
+
+// await also reports whether the calls can be made again without an increment counting twice.
+func (e *executor) await(ctx context.Context, futures []*hbase.Future) (results []hbase.Result, repeatable bool, all error) {
+	results, repeatable = make([]hbase.Result, len(futures)), true
+	for i, future := range futures {
+		var err error
+		results[i], err = future.Wait(ctx)
+		all = errors.Join(all, err)
+		if e.mappers[i].Kind == hbase.Increment && (err == nil || errors.Is(err, hbase.ErrUnknown)) {
+			repeatable = false
+		}
+	}
+	return results, repeatable, all
 }
 
 func (e *executor) annotate(s *flow.Session, f *flow.FlowFile, results []hbase.Result) error {
@@ -121,32 +152,17 @@ func setCells(f *flow.FlowFile, found []hbase.Cell) {
 	f.Set(AttrCells, string(text))
 }
 
-func (e *executor) handleFailure(ctx context.Context, s *flow.Session, f *flow.FlowFile, futures []*hbase.Future) {
-	var all error
-	repeatable := true
-	for i, future := range futures {
-		_, err := future.Wait(ctx)
-		all = errors.Join(all, err)
-		if e.mappers[i].Kind == hbase.Increment && (err == nil || errors.Is(err, hbase.ErrUnknown)) {
-			repeatable = false
-		}
-	}
+func (e *executor) giveUp(s *flow.Session, f *flow.FlowFile, err error) {
 	// What an earlier processor read must not pass for the answer to this one.
 	f.Delete(AttrCells)
-	if e.policy == "stop" {
-		const forever = 100 * 365 * 24 * time.Hour
-		s.Yield(forever)
-	}
-	switch {
-	case repeatable && (e.policy == "stop" || e.policy == "retry" && !errors.Is(all, hbase.ErrRefused)):
-		s.Reject(f, all)
-	case e.policy == "log":
-		s.Logger().Warn("passed on after a failure", "uuid", f.UUID(), "error", all)
+	switch e.policy {
+	case "log":
+		s.Logger().Warn("passed on after a failure", "uuid", f.UUID(), "error", err)
 		fallthrough
-	case e.policy == "ignore":
-		explain(f, all)
+	case "ignore":
+		explain(f, err)
 		s.Transfer(f, flow.Success)
 	default:
-		fail(s, f, all)
+		fail(s, f, err)
 	}
 }

@@ -47,7 +47,9 @@ func (x fixture) with(properties flow.Properties) flow.Properties {
 func (x fixture) run(kind *flow.Type, properties flow.Properties, content string, attributes ...string) *flowtest.Runner {
 	r := flowtest.New(x.T, kind, x.with(properties))
 	r.Enqueue(content, attributes...)
-	r.Run()
+	if err := r.RunOnce(); err != nil {
+		x.Fatal(err)
+	}
 	return r
 }
 
@@ -124,6 +126,31 @@ func TestFailurePolicies(t *testing.T) {
 			t.Errorf("%v: got %q", c, got)
 		}
 	}
+}
+
+func TestRetryLeavesTheNewestValueOnTop(t *testing.T) {
+	x := setUp(t)
+	var calls atomic.Int32
+	x.Intercept(func(_ *hbase.Call, apply func() error) error {
+		if calls.Add(1) == 2 {
+			return hbase.ErrTimeout
+		}
+		return apply()
+	})
+	r := flowtest.New(t, hbaseflow.UpdateState, x.with(flow.Properties{"Row": "r", "Qualifier": "q"}), func(node *flow.Node) { node.Yield = time.Millisecond })
+	for _, value := range []string{"1", "2", "3"} {
+		r.Enqueue(value)
+	}
+	if err := r.RunOnce(); err != nil {
+		t.Fatal(err)
+	}
+	r.Enqueue("4")
+	r.Start()
+	var order string
+	for _, f := range r.Await(flow.Success, 4) {
+		order += string(f.Content)
+	}
+	x.expect("1234 r/q=4", order+" "+x.table())
 }
 
 func TestFailedQueryIsNotAMiss(t *testing.T) {
