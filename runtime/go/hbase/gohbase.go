@@ -42,11 +42,24 @@ func (c *cluster) fail(cause error) {
 	c.client.Close()
 }
 
+// connect starts the search for HBase's catalogue. gohbase would go on with that after its Close, unless the
+// catalogue's region is marked dead. A call that has already been cancelled is the only way to get hold of it.
+func (c *cluster) connect() {
+	cancelled, cancel := context.WithCancel(c.life)
+	cancel()
+	if probe, err := hrpc.NewGetStr(cancelled, "hbase:meta", ""); err == nil {
+		if _, _ = c.client.Get(probe); probe.Region() != nil {
+			context.AfterFunc(c.life, probe.Region().MarkDead)
+		}
+	}
+	go c.watchForKerberos()
+}
+
 func (c *cluster) send(call hrpc.Call) (proto.Message, error) {
 	if err := context.Cause(c.life); err != nil {
 		return nil, err
 	}
-	c.firstUse.Do(func() { go c.watchForKerberos() })
+	c.firstUse.Do(c.connect)
 	response, err := c.client.(gohbase.RPCClient).SendRPC(call)
 	switch {
 	case err == nil:
