@@ -15,7 +15,7 @@ const payloadMark = "~"
 
 const (
 	// tupleBytes is the content at which a tuple is full.
-	tupleBytes = 256 << 10
+	tupleBytes = 512 << 10
 	// largestFlowFile keeps a tuple well inside a worker's heap.
 	largestFlowFile = 16 << 20
 )

@@ -146,7 +146,7 @@ func (b *bolt) exit(l *link) *flow.Node {
 					p = packer{}
 					return err
 				}
-				if i == len(files)-1 || p.count >= b.job.Batch || len(p.data) >= 2*tupleBytes {
+				if i == len(files)-1 || p.count >= b.job.Batch || len(p.data) >= tupleBytes {
 					b.emit(b.anchors, l.stream, group, p.take())
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 
@@ -28,7 +29,7 @@ type task struct {
 }
 
 // Serve is a spout or a bolt, as Storm's handshake says, until its input ends. Nothing else may use the two streams.
-// It changes the working directory to the job's, and slog's default logger to the worker's log.
+// It takes over the process: its working directory, slog's default logger and the pace of garbage collection.
 func Serve(in io.Reader, out io.Writer, types flow.Registry) error {
 	t := &task{parent: &parent{in: bufio.NewReaderSize(in, 64<<10), out: out}}
 	component, err := t.handshake()
@@ -37,6 +38,10 @@ func Serve(in io.Reader, out io.Writer, types flow.Registry) error {
 	}
 	t.log = slog.New(slog.NewTextHandler(t.parent, nil))
 	slog.SetDefault(t.log)
+	if os.Getenv("GOGC") == "" {
+		// Little stays in the heap while whole batches pass through, so at the usual pace it is collected every few tuples.
+		defer debug.SetGCPercent(debug.SetGCPercent(300))
+	}
 	if err = t.run(component, types); errors.Is(err, io.EOF) {
 		return nil
 	}
