@@ -158,12 +158,18 @@ func (a *Attributes) find(key string) int {
 
 // settle finishes a list that has been read: it merges repeated keys, and notes any that might be blank.
 func (a *Attributes) settle() {
+	if len(a.pairs) == 1 {
+		a.doubtful = mayBeBlank(a.pairs[0].key)
+		return
+	}
 	// A short list needs no index. A set of one bit for each key rules out nearly all repeats.
 	var seen [64]uint64
 	pairs, repeats := a.pairs, false
 	for i := range pairs {
 		key := pairs[i].key
-		a.doubtful = a.doubtful || mayBeBlank(key)
+		if mayBeBlank(key) {
+			a.doubtful = true
+		}
 		h := sketch(key)
 		word, bit := &seen[h>>58], uint64(1)<<(h>>52&63)
 		if *word&bit != 0 && !repeats && len(pairs) <= mostScanned {

@@ -8,6 +8,10 @@ func (r *Reader) BinaryField(int) int {
 		r.pos += 3
 		return int(int16(binary.BigEndian.Uint16(rest[1:])))<<8 | int(rest[0])
 	}
+	if uint(r.pos) < uint(len(r.buf)) && r.buf[r.pos] == 0 {
+		r.pos++
+		return 0
+	}
 	code := r.U8()
 	if code == 0 {
 		return 0
@@ -42,7 +46,10 @@ func (r *Reader) BinaryMap(key, elem byte, leastSize int) int64 {
 }
 
 func (r *Reader) binaryHeader(isMap bool) (h header) {
-	if isMap {
+	if rest := r.buf[r.pos:]; isMap && len(rest) >= 6 {
+		r.pos += 6
+		return header{int64(int32(binary.BigEndian.Uint32(rest[2:]))), rest[0], rest[1]}
+	} else if isMap {
 		types := r.U16()
 		h.key, h.elem = byte(types>>8), byte(types)
 	} else {

@@ -62,6 +62,16 @@ func (r *Reader) QuickPairs(s *PairScan, width uint, most uint64) bool {
 	}
 	buf, at, left, lengths := r.buf, uint64(r.pos), s.wanted-s.found, s.lengths
 	shift := (64 - 8*width) & 63
+	// Each length waits for the one before. Most fit their last byte, which is the quickest to load.
+	for small := min(most, 255); left > 0 && at+8 <= uint64(len(buf)); left-- {
+		prefix := (*[8]byte)(buf[at : at+8])
+		n := uint64(prefix[(width-1)&7])
+		to := at + uint64(width) + n
+		if binary.BigEndian.Uint64(prefix[:])>>shift > small || to > uint64(len(buf)) {
+			break
+		}
+		at, lengths = to, lengths|n
+	}
 	for ; left > 0 && at+8 <= uint64(len(buf)); left-- {
 		n := binary.BigEndian.Uint64(buf[at:at+8]) >> shift
 		to := at + uint64(width) + n
@@ -115,6 +125,16 @@ func (r *Reader) EndPairs(s *PairScan, a *Attributes) {
 // cut walks the lengths in the input again, which costs less than to have kept them, and slices its copy.
 func (s *PairScan) cut(input []byte, block string, pairs []pair) {
 	width, shift, slow, to := int(s.width), (64-8*s.width)&63, s.slow, 0
+	if s.lengths < 128 {
+		for i := range pairs {
+			key := to + width
+			keyEnd := key + int(input[key-1])
+			value := keyEnd + width
+			to = value + int(input[value-1])
+			pairs[i] = pair{block[key:keyEnd], block[value:to]}
+		}
+		return
+	}
 	next := func(nth int) string {
 		from := to + width
 		if len(slow) > 0 && slow[0].nth == nth {
@@ -165,25 +185,33 @@ func (w *Writer) checkPairs(a *Attributes, refuseBlankKeys bool) {
 // QuickPairs appends attributes, from the given position on, with each length as a big-endian
 // integer of the given width. It stops at one that is longer than most, and returns that position.
 func (w *Writer) QuickPairs(b []byte, a *Attributes, from int, width uint, most int) ([]byte, int) {
-	shift := (64 - 8*width) & 63
-	for i, p := range a.pairs[from:] {
-		if len(p.key) > most || len(p.value) > most {
-			return b, from + i
+	pairs, size := a.pairs[from:], 0
+	for i := range pairs {
+		key, value := len(pairs[i].key), len(pairs[i].value)
+		if key > most || value > most {
+			pairs = pairs[:i]
+			break
 		}
-		// Each length is stored as eight bytes, and what follows overwrites the surplus.
-		at, size := len(b), 2*int(width)+len(p.key)+len(p.value)
-		if cap(b)-at < size+8 {
-			b = slices.Grow(b, size+8)
-		}
-		room := b[at : at+size+8]
-		binary.BigEndian.PutUint64(room, uint64(len(p.key))<<shift)
-		copy(room[width:], p.key)
-		room = room[int(width)+len(p.key):]
-		binary.BigEndian.PutUint64(room, uint64(len(p.value))<<shift)
-		copy(room[width:], p.value)
-		b = b[:at+size]
+		size += key + value
 	}
-	return b, len(a.pairs)
+	size += 2 * int(width) * len(pairs)
+	b = slices.Grow(b, size+8)
+	putPairs(b[len(b):cap(b)], pairs, int(width))
+	return b[:len(b)+size], from + len(pairs)
+}
+
+// putPairs stores each length as eight bytes, and what follows overwrites the surplus.
+func putPairs(room []byte, pairs []pair, width int) {
+	at, shift := 0, (64-8*width)&63
+	for i := range pairs {
+		p := &pairs[i]
+		value := at + width + len(p.key)
+		binary.BigEndian.PutUint64(room[at:at+8], uint64(len(p.key))<<shift)
+		copy(room[at+width:value], p.key)
+		binary.BigEndian.PutUint64(room[value:value+8], uint64(len(p.value))<<shift)
+		at = value + width + len(p.value)
+		copy(room[value+width:at], p.value)
+	}
 }
 
 // Pair returns the key and the value at a position, from 0 to Len()-1.

@@ -6,7 +6,6 @@
 package wire
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 )
@@ -72,7 +71,15 @@ type Limits struct {
 	MessageBytes int64
 }
 
-func (l *Limits) depth() int          { return cmp.Or(l.Depth, DefaultDepth) }
-func (l *Limits) attributes() int     { return cmp.Or(l.Attributes, DefaultAttributes) }
-func (l *Limits) headerBytes() int64  { return cmp.Or(l.HeaderBytes, DefaultHeaderBytes) }
-func (l *Limits) messageBytes() int64 { return cmp.Or(l.MessageBytes, DefaultMessageBytes) }
+// or is cmp.Or without the slice of arguments, which showed in profiles of small values.
+func or[T int | int64](limit, usual T) T {
+	if limit == 0 {
+		return usual
+	}
+	return limit
+}
+
+func (l *Limits) depth() int          { return or(l.Depth, DefaultDepth) }
+func (l *Limits) attributes() int     { return or(l.Attributes, DefaultAttributes) }
+func (l *Limits) headerBytes() int64  { return or(l.HeaderBytes, DefaultHeaderBytes) }
+func (l *Limits) messageBytes() int64 { return or(l.MessageBytes, DefaultMessageBytes) }
