@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/ffgen/ffgen/internal/atomicfile"
+	"github.com/ffgen/ffgen/internal/pagewise"
 	"github.com/ffgen/ffgen/runtime/go/flowfile"
 )
 
@@ -138,7 +139,7 @@ func (d *Dir) writeHidden(parent string, content io.Reader) (name string, err er
 		return "", err
 	}
 	atomicfile.Track(filepath.Join(d.root.Name(), name))
-	if _, err = io.Copy(file, content); err == nil && d.Durable {
+	if err = pagewise.Copy(file, content); err == nil && d.Durable {
 		err = file.Sync()
 	}
 	return name, errors.Join(err, file.Close())

@@ -1,14 +1,13 @@
 package pkgfile
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math"
 
+	"github.com/ffgen/ffgen/internal/pagewise"
 	"github.com/ffgen/ffgen/internal/spool"
 	"github.com/ffgen/ffgen/runtime/go/flowfile"
 	"github.com/ffgen/ffgen/runtime/go/wire"
@@ -17,7 +16,7 @@ import (
 // Write writes, as one package, the records that produce passes to add. If produce fails,
 // the whole records before that have been written, unless the format is one of Thrift's.
 func Write(out io.Writer, format Format, produce func(add func(*flowfile.Record) error) error) (err error) {
-	buffered := newSink(out)
+	buffered := pagewise.NewWriter(out)
 	if layout, ok := layouts[format]; ok {
 		err = writePackage(buffered, layout, produce)
 	} else if format == JSONLines {
@@ -91,38 +90,4 @@ func writeRecordSet(out io.Writer, protocol wire.Protocol, produce producer) err
 func beyondThrift(size int64) error {
 	return &wire.Error{Kind: wire.TooLarge, Path: "content", Message: fmt.Sprintf(
 		"Thrift cannot hold %d bytes of content, since a FlowFile must encode to under 1 GiB; v3 has no limit", size)}
-}
-
-// A sink gathers small records into large writes, and leaves copies between files to the kernel.
-type sink struct {
-	*bufio.Writer
-	file io.ReaderFrom // nil unless the output is a regular file
-}
-
-func newSink(out io.Writer) *sink {
-	// Hiding out's ReadFrom makes bufio copy through its own buffer, which is larger than the library's.
-	s := &sink{Writer: bufio.NewWriterSize(struct{ io.Writer }{out}, 128<<10)}
-	if isRegularFile(out) {
-		s.file, _ = out.(io.ReaderFrom)
-	}
-	return s
-}
-
-func (s *sink) ReadFrom(source io.Reader) (int64, error) {
-	if part, ok := source.(*io.LimitedReader); !ok || s.file == nil || !isRegularFile(part.R) {
-		return s.Writer.ReadFrom(source)
-	}
-	if err := s.Flush(); err != nil {
-		return 0, err
-	}
-	return s.file.ReadFrom(source)
-}
-
-func isRegularFile(stream any) bool {
-	file, ok := stream.(fs.File)
-	if !ok {
-		return false
-	}
-	info, err := file.Stat()
-	return err == nil && info.Mode().IsRegular()
 }
