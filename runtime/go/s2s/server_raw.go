@@ -50,7 +50,7 @@ func (s *Server) StartRAW(listener net.Listener, config *tls.Config) {
 			case slots <- struct{}{}:
 				s.sockets.Go(func() {
 					defer func() { <-slots }()
-					s.serveSocket(conn, raw)
+					s.serveSocket(acknowledging(conn), raw)
 				})
 			default:
 				conn.Close()
