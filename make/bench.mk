@@ -1,5 +1,5 @@
 export BENCH_FILTER ?=
-export BENCH_FORKS ?= 2
+export BENCH_FORKS ?= 1
 export BENCH_MS ?= 200
 
 BENCH += go
