@@ -60,7 +60,7 @@ func run(self conformance.Adapter) error {
 		return err
 	}
 	// A JVM counts its CPU time in steps of 10 ms, so an iteration must be much longer than in other suites.
-	b := &bench{files: files, filter: filter, batches: max(1, milliseconds/5)}
+	b := &bench{files: files, filter: filter, batches: max(1, milliseconds/2)}
 	if !b.wanted("http") && !b.wanted("raw") {
 		return nil
 	}
