@@ -10,7 +10,7 @@ DOTNET_TESTS := $(DOTNET_OUT)/bin/Ffgen.Tests/release/Ffgen.Tests.dll
 DOTNET_BENCH_IDL := $(wildcard $(addprefix ../shared/corpus/idl/,parquet/parquet.thrift jaeger/jaeger.thrift hive/hive_metastore.thrift))
 FUZZ_SECONDS ?= 300
 
-.PHONY: dotnet-tests fuzz-dotnet dist-dotnet
+.PHONY: dotnet-tests fuzz-dotnet
 
 generate-dotnet:
 	$(FFGEN) generate --lang dotnet --out clients/dotnet
@@ -47,8 +47,3 @@ bench-dotnet: bench-inputs
 	$(DOTNET) build bench/dotnet $(DOTNET_FLAGS) -p:RunAnalyzers=false
 	go -C bench build -o $(DOTNET_OUT)/exchange ./exchange
 	BENCH_EXCHANGE=$(DOTNET_OUT)/exchange $(DOTNET) $(DOTNET_OUT)/bin/Bench/release/Bench.dll bench/out/inputs >bench/out/dotnet.samples
-
-dist-dotnet:
-	for project in clients/dotnet clients/dotnet/Extensions; do \
-	    $(DOTNET) pack $$project $(DOTNET_FLAGS) -p:AllRuntimes=true --output dist; \
-	done

@@ -1,7 +1,7 @@
 GENERATE += generate-java
 TEST += test-java test-java-idl
 BENCH += java
-.PHONY: bench-java-build fuzz-java dist-java
+.PHONY: bench-java-build fuzz-java
 
 JAVA_MAVEN = $(MVN) -B -q -Dstyle.color=never
 JAVA_PUBLIC_IDL := $(wildcard $(addprefix ../shared/corpus/idl/,parquet/parquet.thrift jaeger/jaeger.thrift hive/hive_metastore.thrift hive/fb303.thrift))
@@ -59,8 +59,3 @@ bench-java-build: $(JAVA_BENCH)/.apache
 bench-java: bench-java-build bench-inputs
 	go -C bench build -o ../$(JAVA_BENCH)/exchange ./exchange
 	$(JAVA21) -Djmh.ignoreLock=true -cp $(JAVA_BENCH_PATH) bench.Suite bench/out/java.samples $(JAVA_BENCH)/exchange
-
-dist-java:
-	$(JAVA_MAVEN) -f clients/java -P release -DskipTests package
-	mkdir -p dist
-	cp clients/java/*/target/ffgen*.jar dist/

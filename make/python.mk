@@ -10,7 +10,7 @@ VENV_PYTHON := $(VENV)/bin/python
 ADAPTER_ENV += FFGEN_PYTHON=$(VENV_PYTHON) FFGEN_MYPYC_PYTHON=$(VENV_PYTHON)
 adapter-tools: python-venv
 
-.PHONY: python-venv dist-python fuzz-python
+.PHONY: python-venv fuzz-python
 
 # venv FOLDER REQUIREMENTS [PIP_FLAGS] installs again only when the requirements have changed.
 define venv
@@ -50,12 +50,6 @@ conformance-python-corpus: python-venv
 
 fuzz-python: python-venv
 	cd clients/python && FFGEN_FUZZ_SECONDS=$(or $(FUZZ_SECONDS),300) $(VENV_PYTHON) -m pytest -q tests/test_fuzz.py
-
-# The sdist, the plain wheel, and the wheel compiled for this machine.
-dist-python: python-venv
-	$(call copy-sdk,build/python/dist)
-	$(VENV_PYTHON) -m build --no-isolation --outdir dist build/python/dist
-	FFGEN_COMPILE=1 $(VENV_PYTHON) -m build --no-isolation --wheel --outdir dist build/python/dist
 
 bench-python: python-venv bench-inputs
 	$(call venv,$(TOOLS)/python-peers,bench/python/requirements.txt,--no-deps)
