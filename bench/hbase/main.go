@@ -71,8 +71,9 @@ func run() (err error) {
 		}
 	}
 	rows := 250 * set.Milliseconds
-	const warmUps = 5
-	for round := range warmUps + 5*set.Forks {
+	// The server's flushes and collections make single rounds differ by a factor of three.
+	const warmUps, rounds = 5, 15
+	for round := range warmUps + rounds*set.Forks {
 		for i := range subjects {
 			if err := measure(subjects[(round+i)%len(subjects)], rows, round >= warmUps); err != nil {
 				return err

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// A batch is sent as soon as it is this large.
+// A batch is sent as soon as it is this large, or has half of what may be in flight.
 const (
 	batchCalls = 2500
 	batchBytes = 4 << 20
@@ -113,9 +113,9 @@ func (c *Client) admit(ctx context.Context, f *Future) error {
 	return nil
 }
 
-// awaitProgress lets go of the lock while it waits.
+// awaitProgress lets go of the lock while it waits. It sends nothing: a batch is answered region by region,
+// so batches that took the place of each answer would get smaller and smaller.
 func (c *Client) awaitProgress(ctx context.Context) error {
-	c.dispatch()
 	if c.progress == nil {
 		c.progress = make(chan struct{})
 	}
@@ -139,7 +139,8 @@ func (c *Client) hold(f *Future) {
 }
 
 func (c *Client) dispatchIfDue() {
-	if c.running == 0 || c.urgent || len(c.buffer) >= batchCalls || c.buffered >= batchBytes {
+	full := len(c.buffer) >= min(batchCalls, c.options.MaxCalls/2) || c.buffered >= min(batchBytes, c.options.MaxBytes/2)
+	if full || c.running == 0 || c.urgent {
 		c.dispatch()
 	}
 }
@@ -216,6 +217,7 @@ func (c *Client) Close(ctx context.Context) (err error) {
 	c.mu.Lock()
 	c.closed = true
 	for c.oldest != nil && err == nil {
+		c.dispatch()
 		err = c.awaitProgress(ctx)
 	}
 	for c.oldest != nil {

@@ -3,6 +3,7 @@ package hbase_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"sync/atomic"
 	"testing"
@@ -143,4 +144,36 @@ func TestSharedClientLastsUntilTheLastRelease(t *testing.T) {
 	if _, err := second.Do(t.Context(), put("r", 1)); !errors.Is(err, hbase.ErrClosed) {
 		t.Fatal(err)
 	}
+}
+
+// inQuarters answers each batch as four regions would, one after another.
+type inQuarters struct {
+	hbase.Backend
+	batches atomic.Int32
+}
+
+func (b *inQuarters) Execute(ops []*hbase.Op, done func([]*hbase.Op)) {
+	b.batches.Add(1)
+	for region := range slices.Chunk(ops, (len(ops)+3)/4) {
+		time.Sleep(time.Millisecond)
+		b.Backend.Execute(region, done)
+	}
+}
+
+func TestBatchesStayLargeAtTheBound(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		memory := &hbasetest.Memory{}
+		memory.CreateTable("t", "f")
+		backend := &inQuarters{Backend: memory}
+		client, err := hbase.Open(hbase.Options{Backend: backend, MaxCalls: 200})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for row := range 10000 {
+			client.Submit(t.Context(), put(strconv.Itoa(row), 1))
+		}
+		if err := client.Close(t.Context()); err != nil || backend.batches.Load() > 150 {
+			t.Errorf("%d batches, %v", backend.batches.Load(), err)
+		}
+	})
 }

@@ -137,14 +137,15 @@ func (b *batch) SetRegion(region hrpc.RegionInfo) {
 	}
 }
 
-// ToProto is called just before each sending.
-func (b *batch) ToProto() proto.Message {
+// SerializeCellBlocks is called just before each sending.
+func (b *batch) SerializeCellBlocks() (request proto.Message, cells [][]byte, size uint32) {
 	if slices.ContainsFunc(b.ops, func(op *Op) bool { return !op.Claim() }) {
 		b.report(func(op *Op) bool { return !op.Claim() })
 	}
 	b.sent = true
 	b.watchLink()
-	return b.draft.request(b.region, b.ops)
+	request = b.draft.request(b.region, b.ops)
+	return request, [][]byte{b.draft.cells}, uint32(len(b.draft.cells))
 }
 
 // watchLink ends a write that is stuck, for which gohbase has no deadline.
@@ -165,6 +166,10 @@ func (b *batch) Region() hrpc.RegionInfo         { return b.region }
 func (b *batch) Context() context.Context        { return b.ctx }
 func (b *batch) ResultChan() chan hrpc.RPCResult { return b.result }
 func (b *batch) NewResponse() proto.Message      { return &pb.MultiResponse{} }
+func (b *batch) CellBlocksEnabled() bool         { return true }
+
+// ToProto is never called, since cell blocks are enabled.
+func (b *batch) ToProto() proto.Message { return nil }
 
 // DeserializeCellBlocks has gohbase hand out the cells that follow a response.
 func (b *batch) DeserializeCellBlocks(response proto.Message, cells []byte) (read uint32, err error) {

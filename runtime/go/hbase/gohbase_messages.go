@@ -12,25 +12,23 @@ import (
 
 var (
 	mutationTypes = [...]pb.MutationProto_MutationType{Put: pb.MutationProto_PUT, Increment: pb.MutationProto_INCREMENT, Delete: pb.MutationProto_DELETE}
-	deleteTypes   = [...]pb.MutationProto_DeleteType{NamedColumns: pb.MutationProto_DELETE_MULTIPLE_VERSIONS, WholeFamily: pb.MutationProto_DELETE_FAMILY}
 	skipLog       = pb.MutationProto_SKIP_WAL
 )
 
-// An action holds all the messages of a one-cell mutation, so that a batch of them takes one allocation.
+// An action holds all the messages of a mutation, so that a batch of them takes one allocation.
 type action struct {
 	pb.Action
 	index    uint32
+	cells    int32
 	mutation pb.MutationProto
-	family   pb.MutationProto_ColumnValue
-	cell     pb.MutationProto_ColumnValue_QualifierValue
-	families [1]*pb.MutationProto_ColumnValue
-	cells    [1]*pb.MutationProto_ColumnValue_QualifierValue
 }
 
 // A draft is the memory of a request, which is reused because it is many times the size of the calls.
 type draft struct {
 	actions []action
 	listed  []*pb.Action
+	// cells follow the request, as Java's client sends them. The server then stores them without parsing a message for each.
+	cells []byte
 }
 
 var drafts = sync.Pool{New: func() any { return new(draft) }}
@@ -44,22 +42,19 @@ func (d *draft) release() {
 func (d *draft) request(region hrpc.RegionInfo, ops []*Op) *pb.MultiRequest {
 	clear(d.actions)
 	d.actions, d.listed = slices.Grow(d.actions[:0], len(ops))[:len(ops)], slices.Grow(d.listed[:0], len(ops))[:len(ops)]
-	actions, listed := d.actions, d.listed
-	var family []byte
+	d.cells = d.cells[:0]
 	for i, op := range ops {
-		a := &actions[i]
-		a.index, a.Index, listed[i] = uint32(i), &a.index, &a.Action
-		if op.Family != string(family) {
-			family = []byte(op.Family)
-		}
+		a := &d.actions[i]
+		a.index, a.Index, d.listed[i] = uint32(i), &a.index, &a.Action
 		if op.Kind == Get {
 			a.Get = getMessage(op)
 		} else {
-			a.mutate(op, family)
+			d.cells, a.cells = appendCells(d.cells, &op.Call)
+			a.mutate(op)
 		}
 	}
 	name := &pb.RegionSpecifier{Type: pb.RegionSpecifier_REGION_NAME.Enum(), Value: region.Name()}
-	return &pb.MultiRequest{RegionAction: []*pb.RegionAction{{Region: name, Action: listed}}}
+	return &pb.MultiRequest{RegionAction: []*pb.RegionAction{{Region: name, Action: d.listed}}}
 }
 
 func getMessage(op *Op) *pb.Get {
@@ -79,45 +74,54 @@ func columnMessages(family string, qualifiers [][]byte) []*pb.Column {
 
 func positive(n int) *uint32 { return new(uint32(min(max(n, 1), math.MaxInt32))) }
 
-func (a *action) mutate(op *Op, family []byte) {
+func (a *action) mutate(op *Op) {
 	a.Mutation = &a.mutation
-	a.mutation.Row, a.mutation.MutateType = op.Row, &mutationTypes[op.Kind]
+	a.mutation.Row, a.mutation.MutateType, a.mutation.AssociatedCellCount = op.Row, &mutationTypes[op.Kind], &a.cells
 	if op.SkipLog {
 		a.mutation.Durability = &skipLog
 	}
 	if op.Timestamp != nil {
 		a.mutation.Timestamp = new(uint64(*op.Timestamp))
 	}
-	if op.Scope == WholeRow {
-		return
-	}
-	a.families[0], a.cells[0] = &a.family, &a.cell
-	a.mutation.ColumnValue, a.family.Family, a.family.QualifierValue = a.families[:], family, a.cells[:]
-	for range len(op.Columns) - 1 {
-		a.family.QualifierValue = append(a.family.QualifierValue, new(pb.MutationProto_ColumnValue_QualifierValue))
-	}
-	for i, cell := range a.family.QualifierValue {
-		cell.Timestamp = a.mutation.Timestamp
-		if op.Scope == NamedColumns {
-			cell.Qualifier = present(op.Columns[i].Qualifier)
-		}
-		switch op.Kind {
-		case Put:
-			cell.Value = present(op.Columns[i].Value)
-		case Increment:
-			cell.Value = binary.BigEndian.AppendUint64(nil, uint64(op.Amount))
-		default:
-			cell.DeleteType = &deleteTypes[op.Scope]
-		}
-	}
 }
 
-// present keeps protobuf from leaving out what is empty.
-func present(data []byte) []byte {
-	if data == nil {
-		return []byte{}
+// The types of HBase's KeyValue.
+const (
+	putCell          = 4
+	deleteColumnCell = 12
+	deleteFamilyCell = 14
+)
+
+func appendCells(block []byte, call *Call) (_ []byte, count int32) {
+	if call.Scope == WholeFamily {
+		return appendCell(block, call, deleteFamilyCell, Column{}), 1
 	}
-	return data
+	for _, column := range call.Columns {
+		kind := byte(putCell)
+		switch call.Kind {
+		case Increment:
+			column.Value = binary.BigEndian.AppendUint64(nil, uint64(call.Amount))
+		case Delete:
+			kind, column.Value = deleteColumnCell, nil
+		}
+		block = appendCell(block, call, kind, column)
+	}
+	return block, int32(len(call.Columns))
+}
+
+// appendCell writes a KeyValue. gohbase's own writer makes seven slices for each.
+func appendCell(block []byte, call *Call, kind byte, column Column) []byte {
+	timestamp := int64(math.MaxInt64) // the server's time
+	if call.Timestamp != nil {
+		timestamp = *call.Timestamp
+	}
+	key := 2 + len(call.Row) + 1 + len(call.Family) + len(column.Qualifier) + 8 + 1
+	for _, size := range [...]int{4 + 4 + key + len(column.Value), key, len(column.Value)} {
+		block = binary.BigEndian.AppendUint32(block, uint32(size))
+	}
+	block = append(binary.BigEndian.AppendUint16(block, uint16(len(call.Row))), call.Row...)
+	block = append(append(append(block, byte(len(call.Family))), call.Family...), column.Qualifier...)
+	return append(append(binary.BigEndian.AppendUint64(block, uint64(timestamp)), kind), column.Value...)
 }
 
 func readOutcomes(response *pb.MultiResponse, ops []*Op) {
