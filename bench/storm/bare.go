@@ -11,7 +11,7 @@ import (
 
 const bareTopology = `
 name: bare
-config: {topology.workers: 2, topology.max.spout.pending: 1000}
+config: {topology.workers: 2, topology.max.spout.pending: 1000, %[3]s}
 spouts:
   - {id: make, className: org.apache.storm.flux.wrappers.spouts.FluxShellSpout, constructorArgs: [[%[1]q, spout, %[2]q], [record]]}
 bolts:

@@ -1,5 +1,6 @@
 // Storm times records of 1 KiB from a spout to a bolt on a real Storm with two workers, and prints the samples.
-// Ours is a flow, durable spout included. The baseline is a bare spout and bolt that pass one record in each tuple.
+// Ours is a flow, durable spout included. The baseline is a bare spout and bolt that pass one record in each tuple,
+// with Storm's default wait strategy and with the one that our topologies set.
 //
 // It needs scripts/isolated. Storm runs the same program as its tasks.
 package main
@@ -94,8 +95,14 @@ func run() error {
 	if err := measure(set, "ours", ours, filepath.Join(home, "count")); err != nil {
 		return err
 	}
-	counts := filepath.Join(home, "bare")
-	return measure(set, "tuple-per-record-baseline", fmt.Appendf(nil, bareTopology, self, counts), counts)
+	for subject, setting := range map[string]string{
+		"tuple-per-record-baseline":       "",
+		"tuple-per-record-tuned-baseline": "topology.bolt.wait.progressive.level2.count: 0",
+	} {
+		counts := filepath.Join(home, subject)
+		err = errors.Join(err, measure(set, subject, fmt.Appendf(nil, bareTopology, self, counts, setting), counts))
+	}
+	return err
 }
 
 func measure(set settings.Settings, subject string, topology []byte, counts string) (err error) {
@@ -117,7 +124,7 @@ func measure(set settings.Settings, subject string, topology []byte, counts stri
 	}
 	window := time.Duration(max(10*set.Milliseconds, 1000)) * time.Millisecond
 	time.Sleep(10 * window)
-	for range 3 * set.Forks {
+	for range 5 * set.Forks {
 		before, start := read()
 		time.Sleep(window)
 		after, end := read()

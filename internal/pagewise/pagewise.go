@@ -12,7 +12,7 @@ const bufferBytes = 128 << 10
 
 // NewWriter returns a buffer that large copies pass through too, since it hides out's ReadFrom.
 func NewWriter(out io.Writer) *bufio.Writer {
-	widen(out)
+	Widen(out)
 	return bufio.NewWriterSize(struct{ io.Writer }{out}, bufferBytes)
 }
 

@@ -2,7 +2,5 @@
 
 package pagewise
 
-import "io"
-
-// widen has a setting to change on Linux alone.
-func widen(io.Writer) {}
+// Widen has a setting to change on Linux alone.
+func Widen(any) {}

@@ -79,6 +79,7 @@ func (g *generator) Trigger(_ context.Context, s *flow.Session) error {
 		return err
 	}
 	content, err := g.fixedContent()
+	var source io.Reader
 	for i := 0; i < g.count && err == nil; i++ {
 		f := s.Create()
 		for i, attribute := range g.attributes {
@@ -92,13 +93,20 @@ func (g *generator) Trigger(_ context.Context, s *flow.Session) error {
 			err = s.SetContent(f, content)
 			continue
 		}
-		seed := g.seed
-		if g.unique {
-			rand.Read(seed[:])
+		if source == nil || !g.unique {
+			source = g.random.from(g.nextSeed())
 		}
-		err = s.Import(f, io.LimitReader(g.random.from(seed), g.size))
+		err = s.Import(f, io.LimitReader(source, g.size))
 	}
 	return err
+}
+
+func (g *generator) nextSeed() [32]byte {
+	seed := g.seed
+	if g.unique {
+		rand.Read(seed[:])
+	}
+	return seed
 }
 
 func (g *generator) fixedContent() ([]byte, error) {

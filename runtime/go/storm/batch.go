@@ -10,7 +10,7 @@ import (
 )
 
 // A tuple is a group number and one string, since anything richer would need classes registered with Kryo.
-// The string is payloadMark, then a V3 package, compressed with Snappy, in base64 for URLs.
+// The string is payloadMark, then a V3 package, compressed with Snappy, as the characters of [appendText].
 const payloadMark = "~"
 
 const (

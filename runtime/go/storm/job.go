@@ -86,6 +86,8 @@ func (j Job) Topology(types flow.Registry) ([]byte, error) {
 	// In base64, the flow's ${...} is safe from Flux's own substitutions.
 	fmt.Fprintf(&out, "config:\n  topology.workers: %d\n  topology.message.timeout.secs: %d\n  %s: %s\n",
 		j.Workers, int(j.Timeout.Seconds()), jobKey, literal(base64.StdEncoding.EncodeToString(literal(j))))
+	// Tuples are few and large, so an idle executor sleeps at once. By default it first wakes a thousand times.
+	out.WriteString("  topology.bolt.wait.progressive.level2.count: 0\n")
 	return out.Bytes(), nil
 }
 

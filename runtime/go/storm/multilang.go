@@ -3,7 +3,6 @@ package storm
 import (
 	"bufio"
 	"bytes"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,6 +20,7 @@ type parent struct {
 
 	writing sync.Mutex
 	out     io.Writer
+	tuple   []byte
 }
 
 // next returns a message, which is valid until the next call.
@@ -48,7 +48,7 @@ func (p *parent) read() (in input, err error) {
 	// The payload is nearly all of a tuple, and has no escapes. The JSON parser would take most of the CPU to learn that.
 	if before, rest, found := bytes.Cut(message, []byte(`"`+payloadMark)); found {
 		payload, after, _ := bytes.Cut(rest, []byte(`"`))
-		if in.payload, err = base64.RawURLEncoding.AppendDecode(nil, payload); err != nil {
+		if in.payload, err = parseText(payload); err != nil {
 			return in, fmt.Errorf("a tuple from Storm: %w", err)
 		}
 		message = append(append(before, `""`...), after...)
@@ -75,9 +75,11 @@ func (p *parent) sync() { p.write([]byte(`{"command":"sync"}`)) }
 
 // emit sends a tuple. Its lineage is a spout's "id" or a bolt's "anchors", as a JSON member.
 func (p *parent) emit(lineage, stream string, group int, payload []byte) {
-	message := make([]byte, 0, base64.RawURLEncoding.EncodedLen(len(payload))+len(stream)+256)
-	message = fmt.Appendf(message, `{"command":"emit",%s,"stream":%s,"need_task_ids":false,"tuple":[%d,"%s`, lineage, literal(stream), group, payloadMark)
-	p.write(append(base64.RawURLEncoding.AppendEncode(message, payload), `"]}`...))
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	p.tuple = fmt.Appendf(p.tuple[:0], `{"command":"emit",%s,"stream":%s,"need_task_ids":false,"tuple":[%d,"%s`, lineage, literal(stream), group, payloadMark)
+	p.tuple = append(appendText(p.tuple, payload), `"]}`+terminator...)
+	_, _ = p.out.Write(p.tuple)
 }
 
 // Write puts a line of slog's text into the worker's log, at its level.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/ffgen/ffgen/runtime/go/flow"
@@ -154,12 +155,10 @@ func (s *spout) settle(ctx context.Context, session *flow.Session, l *link, grou
 	return nil
 }
 
+var packers = sync.Pool{New: func() any { return new(packer) }}
+
 func packQueued(session *flow.Session, files []*flow.FlowFile) ([]byte, error) {
-	size := int64(0)
-	for _, f := range files {
-		size += f.Size() + 256
-	}
-	p := packer{data: make([]byte, 0, size)}
+	p := packers.Get().(*packer)
 	for _, f := range files {
 		content, err := session.Bytes(f)
 		if err == nil {
@@ -169,5 +168,6 @@ func packQueued(session *flow.Session, files []*flow.FlowFile) ([]byte, error) {
 			return nil, fmt.Errorf("FlowFile %s: %w", f.UUID(), err)
 		}
 	}
+	defer packers.Put(p)
 	return p.take(), nil
 }

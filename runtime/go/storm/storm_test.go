@@ -3,7 +3,6 @@ package storm
 import (
 	"bufio"
 	"bytes"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -135,7 +134,7 @@ func (w *worker) reply() (r reply) {
 }
 
 func (w *worker) files(r reply) []*flowfile.FlowFile {
-	payload, err := base64.RawURLEncoding.DecodeString(r.Tuple[1].(string)[1:])
+	payload, err := parseText([]byte(r.Tuple[1].(string)[1:]))
 	files, unpackErr := unpack(payload)
 	if err = errors.Join(err, unpackErr); err != nil {
 		w.Fatal(err)
@@ -150,7 +149,7 @@ func (w *worker) tuple(id string, files ...*flowfile.FlowFile) {
 			w.Fatal(err)
 		}
 	}
-	w.write(literal(map[string]any{"id": id, "stream": "s.success.a", "tuple": []any{0, payloadMark + base64.RawURLEncoding.EncodeToString(p.take())}}))
+	w.write(literal(map[string]any{"id": id, "stream": "s.success.a", "tuple": []any{0, payloadMark + string(appendText(nil, p.take()))}}))
 }
 
 func TestBoltEmitsAnchoredThenAcks(t *testing.T) {

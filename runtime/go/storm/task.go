@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ffgen/ffgen/internal/pagewise"
 	"github.com/ffgen/ffgen/runtime/go/flow"
 )
 
@@ -31,6 +32,8 @@ type task struct {
 // Serve is a spout or a bolt, as Storm's handshake says, until its input ends. Nothing else may use the two streams.
 // It takes over the process: its working directory, slog's default logger and the pace of garbage collection.
 func Serve(in io.Reader, out io.Writer, types flow.Registry) error {
+	pagewise.Widen(in)
+	pagewise.Widen(out)
 	t := &task{parent: &parent{in: bufio.NewReaderSize(in, 64<<10), out: out}}
 	component, err := t.handshake()
 	if err != nil {
