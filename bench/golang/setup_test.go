@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	sizes     = []string{"tiny", "typical", "wide", "accented", "large"}
+	sizes     = []string{"tiny", "typical", "wide", "accented", "varied", "large"}
 	protocols = []wire.Protocol{wire.Binary, wire.Compact, wire.JSON}
 	filter    = regexp.MustCompile(os.Getenv("BENCH_FILTER"))
 	ctx       = context.Background()

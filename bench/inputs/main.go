@@ -19,6 +19,7 @@ var inputs = map[string]func(*rand.Rand) ([]byte, error){
 	"wide.v3":     records(16, 256, plainAttributes(100)),
 	"large.v3":    records(4, 1<<20, plainAttributes(10)),
 	"accented.v3": records(16, 700, mixedAttributes),
+	"varied.v3":   records(16, 3000, flowAttributes),
 }
 
 func main() {
@@ -71,6 +72,20 @@ func mixedAttributes(random *rand.Rand) (a flowfile.Attributes) {
 	for i := range 2 + random.IntN(38) {
 		key := fmt.Sprint(word(random, scripts[random.IntN(2)], 3+random.IntN(20)), i)
 		a.Set(key, word(random, scripts[random.IntN(len(scripts))], random.IntN(1<<(1+random.IntN(8)))))
+	}
+	return a
+}
+
+// flowAttributes are such as pile up along a flow: long keys with shared ends, numbers, and now and then a schema.
+func flowAttributes(random *rand.Rand) (a flowfile.Attributes) {
+	prefixes := strings.Fields("http.headers. s3.user.metadata. kafka.header. invokehttp.response. sql.args.")
+	a.Set(commonKeys[0], word(random, scripts[0], 36))
+	for i := range 1 + random.IntN(60) {
+		value := word(random, "0123456789abcdef-", 1+random.IntN(40))
+		if random.IntN(20) == 0 {
+			value = word(random, `{}[]":, namefieldtype`, 200+random.IntN(1500))
+		}
+		a.Set(fmt.Sprint(prefixes[random.IntN(len(prefixes))], i, ".value"), value)
 	}
 	return a
 }
