@@ -28,10 +28,10 @@ type Job struct {
 // Plan prints the program and compares the result with what is on disk. It writes nothing.
 func (j Job) Plan(program *model.Program) ([]*output.Update, error) {
 	targets := make([]Target, len(j.Languages))
-	dirs := make([]*output.Dir, len(j.Languages))
+	places := make([]place, len(j.Languages))
 	for i, language := range j.Languages {
 		var err error
-		if targets[i], dirs[i], err = j.open(program, language); err != nil {
+		if targets[i], places[i], err = j.open(program, language); err != nil {
 			return nil, err
 		}
 	}
@@ -39,36 +39,47 @@ func (j Job) Plan(program *model.Program) ([]*output.Update, error) {
 	if err != nil {
 		return nil, err
 	}
-	updates := make([]*output.Update, len(dirs))
-	refusals := make([]error, len(dirs))
-	for i, dir := range dirs {
-		updates[i], refusals[i] = dir.Plan(printed[i], j.Force)
+	updates := make([]*output.Update, len(places))
+	refusals := make([]error, len(places))
+	for i, place := range places {
+		if updates[i], refusals[i] = place.dir.Plan(printed[i], j.Force); refusals[i] == nil {
+			updates[i].Notes = append(updates[i].Notes, place.module.advice()...)
+		}
 	}
 	return updates, errors.Join(refusals...)
 }
 
-func (j Job) open(program *model.Program, language string) (Target, *output.Dir, error) {
+// A place is where one language's code goes.
+type place struct {
+	dir    *output.Dir
+	module *goModule // nil unless Go is written into the user's module
+}
+
+func (j Job) open(program *model.Program, language string) (Target, place, error) {
 	target, dir := Target{language, j.Options}, j.Dir
 	if len(j.Languages) > 1 {
 		dir = filepath.Join(dir, language)
 	}
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
-		return target, nil, err
+		return target, place{}, err
 	}
 	out, err := output.Open(dir, j.run(program, language, absolute))
 	if err != nil || language != "go" {
-		return target, out, err
+		return target, place{dir: out}, err
 	}
-	if target.Options.GoImportPath, err = goImportPath(absolute, out); err != nil {
-		return target, nil, err
+	module := findGoModule(absolute, out)
+	if module != nil {
+		if target.Options.GoImportPath, err = module.importPath(absolute); err != nil {
+			return target, place{}, err
+		}
 	}
 	if here, _ := os.Getwd(); j.Caller != "" && here == absolute {
 		target.Options.GoPackage = strings.TrimSuffix(j.Caller, "_test")
-	} else if target.Options.GoImportPath != "" {
+	} else if module != nil {
 		target.Options.GoPackage, err = goPackageName(absolute, out)
 	}
-	return target, out, err
+	return target, place{out, module}, err
 }
 
 // run identifies the job in a directory's ledger. A source's path is kept only where it travels
