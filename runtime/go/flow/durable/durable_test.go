@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"log/slog"
@@ -124,8 +123,6 @@ func drop(count int) func(*flow.Session) error {
 
 var large = strings.Repeat("0123456789", 7000)
 
-var writeSample = flag.Bool("write-sample", false, "write testdata/format-1, which is only right while that format is unreleased")
-
 // The sample has a half-taken block, a pack, a file, a rank, a penalty, state and provenance.
 func fillSample(t *testing.T, path string) {
 	r := newRig(t, path, Options{})
@@ -145,16 +142,14 @@ func fillSample(t *testing.T, path string) {
 	must(t, r.store.Close())
 }
 
-func TestOpensTheCommittedSampleAndItsOwn(t *testing.T) {
-	const sample = "testdata/format-1"
-	if *writeSample {
-		must(t, os.RemoveAll(sample))
-		fillSample(t, sample)
-	}
-	old, fresh := t.TempDir(), t.TempDir()
-	must(t, os.CopyFS(old, os.DirFS(sample)))
+// Commit 3fe3099, the first release, wrote both samples with fillSample, and they are never written again.
+// The killed one was copied before the store closed, so its data is only in Pebble's log.
+func TestOpensTheReleasedSamplesAndItsOwn(t *testing.T) {
+	closed, killed, fresh := t.TempDir(), t.TempDir(), t.TempDir()
+	must(t, os.CopyFS(closed, os.DirFS("testdata/format-1")))
+	must(t, os.CopyFS(killed, os.DirFS("testdata/format-1-killed")))
 	fillSample(t, fresh)
-	for _, path := range []string{old, fresh} {
+	for _, path := range []string{closed, killed, fresh} {
 		r := newRig(t, path, Options{ProvenanceAge: math.MaxInt64})
 		same(t, []string{"", large, "fifth"}, r.contents("work"))
 		same(t, []string{"second", "first", "late"}, r.contents("end"))
