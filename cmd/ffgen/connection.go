@@ -1,15 +1,12 @@
 package main
 
 import (
-	"context"
 	"crypto/tls"
 	"fmt"
 	"log/slog"
 	"net/url"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -109,38 +106,4 @@ func (f *connectionFlags) load(cmd *cobra.Command) (_ s2s.Options, err error) {
 	o.Logger = slog.New(warnings{cmd})
 	o.TLS, err = f.tls.load()
 	return o, err
-}
-
-// warnings shows the runtime's log as the command's own messages.
-type warnings struct{ cmd *cobra.Command }
-
-func (warnings) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
-func (w warnings) WithAttrs([]slog.Attr) slog.Handler             { return w }
-func (w warnings) WithGroup(string) slog.Handler                  { return w }
-
-func (w warnings) Handle(_ context.Context, record slog.Record) error {
-	text := record.Message
-	for attr := range record.Attrs {
-		if attr.Key == "error" {
-			text += ": " + attr.Value.String()
-		} else {
-			text += " (" + attr.Key + " " + attr.Value.String() + ")"
-		}
-	}
-	cli.Warnf(w.cmd, "%s", text)
-	return nil
-}
-
-// untilInterrupted returns a context that ends at the first interrupt. A second one ends the program.
-func untilInterrupted() context.Context {
-	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, restore)
-	return ctx
-}
-
-// withGrace returns a context that outlasts another by long enough to finish a transaction.
-func withGrace(ctx context.Context) context.Context {
-	later, cancel := context.WithCancel(context.Background())
-	context.AfterFunc(ctx, func() { time.AfterFunc(5*time.Second, cancel) })
-	return later
 }
