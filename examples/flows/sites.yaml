@@ -7,7 +7,7 @@ processors:
     terminate: [original, failure]
   write:
     type: PutFile
-    properties: {Directory: 'out/${site}', Conflict Resolution Strategy: replace}
+    properties: {Directory: 'out/${site}/${path}', Conflict Resolution Strategy: replace}
     terminate: [success]
 connections:
   - {from: read, relationships: [success], to: tag}

@@ -6,12 +6,15 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"log"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strconv"
 
 	"github.com/ffgen/ffgen/runtime/go/flow"
+	"github.com/ffgen/ffgen/runtime/go/flow/durable"
 	"github.com/ffgen/ffgen/runtime/go/processors"
 )
 
@@ -44,7 +47,11 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	if err := run(ctx, os.Args[1], flow.Options{}); err != nil {
+	data, err := durable.Open(filepath.Join(os.Args[1], ".flow"), durable.Options{})
+	if err == nil {
+		err = errors.Join(run(ctx, os.Args[1], flow.Options{Store: data}), data.Close())
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ffgen/ffgen/runtime/go/flow"
 	"github.com/ffgen/ffgen/runtime/go/flow/flowtest"
+	"github.com/ffgen/ffgen/runtime/go/flow/store"
 )
 
 func TestCountWords(t *testing.T) {
@@ -33,7 +34,7 @@ func TestAFileIsReadAndLogged(t *testing.T) {
 		var logged strings.Builder
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
-		if err := run(ctx, filepath.Dir(path), flow.Options{Logger: slog.New(slog.NewTextHandler(&logged, nil))}); err != nil {
+		if err := run(ctx, filepath.Dir(path), flow.Options{Store: new(store.Memory), Logger: slog.New(slog.NewTextHandler(&logged, nil))}); err != nil {
 			t.Fatal(err)
 		}
 		if !regexp.MustCompile(`^.*filename=note.txt .*words=2 .*payload="hello flow"\n$`).MatchString(logged.String()) {

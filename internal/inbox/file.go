@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/ffgen/ffgen/internal/atomicfile"
 	"github.com/ffgen/ffgen/internal/spool"
 	"github.com/ffgen/ffgen/runtime/go/flowfile"
 	"github.com/ffgen/ffgen/runtime/go/transport"
@@ -22,7 +23,8 @@ import (
 // A File appends whole batches to a V3 package.
 type File struct {
 	file    *os.File
-	regular bool // and not a pipe or a device, which can be neither synced nor cut back
+	regular bool // and not standard output, a pipe or a device, which cannot be cut back
+	onDisk  bool // and so can be synced, as standard output may be too
 	lock    *flock.Flock
 	buffers sync.Pool
 
@@ -36,6 +38,8 @@ type File struct {
 func OpenFile(name string, note func(format string, args ...any)) (_ *File, err error) {
 	f := &File{file: os.Stdout, buffers: sync.Pool{New: func() any { return new(spool.Buffer) }}}
 	if name == "-" {
+		info, err := f.file.Stat()
+		f.onDisk = err == nil && info.Mode().IsRegular()
 		return f, nil
 	}
 	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
@@ -45,7 +49,7 @@ func OpenFile(name string, note func(format string, args ...any)) (_ *File, err 
 	if f.file, err = os.OpenFile(name, os.O_RDWR|os.O_CREATE, 0o666); err != nil {
 		return nil, err
 	}
-	f.regular, f.lock = true, flock.New(name)
+	f.regular, f.onDisk, f.lock = true, true, flock.New(name)
 	if err := f.claim(); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), f.file.Close())
 	}
@@ -56,21 +60,13 @@ func OpenFile(name string, note func(format string, args ...any)) (_ *File, err 
 }
 
 func (f *File) claim() error {
-	if runtime.GOOS == "windows" { // where the lock would keep out our own writes, and folders cannot be synced
+	if runtime.GOOS == "windows" { // where the lock would keep out our own writes
 		return nil
 	}
 	if locked, err := f.lock.TryLock(); !locked {
 		return cmp.Or(err, errors.New("another program is writing to it"))
 	}
-	return syncFolder(f.file.Name())
-}
-
-func syncFolder(of string) error {
-	folder, err := os.Open(filepath.Dir(of))
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
+	return atomicfile.SyncDir(filepath.Dir(f.file.Name()))
 }
 
 func (f *File) recover(note func(string, ...any)) error {
@@ -102,7 +98,7 @@ func (f *File) recover(note func(string, ...any)) error {
 		}
 		_, err = io.Copy(aside, io.NewSectionReader(f.file, f.size, info.Size()))
 		if err := errors.Join(err, aside.Sync(), aside.Close()); err != nil {
-			return err
+			return errors.Join(err, os.Remove(aside.Name()))
 		}
 		note("%s ended in a part of a record, which was moved to %s", f.file.Name(), aside.Name())
 	}
@@ -165,12 +161,12 @@ func (b *fileBatch) Commit() error {
 		return err
 	}
 	written, err := io.Copy(b.file, records)
+	if err == nil && b.onDisk {
+		err = b.file.Sync()
+	}
 	if !b.regular {
 		b.broken = err
 		return err
-	}
-	if err == nil {
-		err = b.file.Sync()
 	}
 	if b.start, b.size = b.size, b.size+written; err != nil {
 		b.broken = b.cutBack(b.start)

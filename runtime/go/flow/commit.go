@@ -222,7 +222,7 @@ func (s *Session) publish(at int64) {
 	host.counts.in.Add(in)
 	host.counts.out.Add(out)
 	for i, q := range s.scratch.targets {
-		q.add(&commit.Added[i].Header)
+		q.add(&commit.Added[i].Header, s.hold)
 	}
 	for _, change := range s.scratch.changes {
 		if len(change.arrivals) > 0 {

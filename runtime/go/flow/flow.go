@@ -15,9 +15,10 @@ import (
 	"github.com/ffgen/ffgen/runtime/go/flow/store"
 )
 
-// Options says where a flow keeps its data. The zero value is sensible.
+// Options says where a flow keeps its data.
 type Options struct {
-	// Store defaults to a new [store.Memory]. It serves one flow at a time, and whoever opened it closes it.
+	// Store serves one flow at a time, and whoever opened it closes it. It defaults to a new [store.Memory],
+	// but a flow with a source that [Type.TakesOver] data must name one.
 	Store store.Store
 	// Logger defaults to [slog.Default].
 	Logger *slog.Logger
@@ -61,6 +62,12 @@ func New(definition *Definition, options Options) (*Flow, error) {
 		drainTimeout: orDefault(options.DrainTimeout, 10*time.Second),
 	}
 	if f.store == nil {
+		for _, node := range definition.Nodes {
+			if node.Type.TakesOver {
+				return nil, fmt.Errorf("processor %s leaves the flow with the only copy of its data, which memory does not keep: "+
+					"set Options.Store from durable.Open, or to new(store.Memory) if the data may be lost", node.Name)
+			}
+		}
 		f.store = &store.Memory{}
 	}
 	f.ctx, f.abort = context.WithCancelCause(context.Background())

@@ -14,6 +14,8 @@ type Type struct {
 	Relationships []Relationship
 	// Routes, if set, replaces Relationships for a processor whose properties decide them.
 	Routes func(*Config) []string
+	// TakesOver marks a source that deletes or acknowledges what it commits, so that the flow has the only copy.
+	TakesOver bool
 	// Serial refuses more than one task.
 	Serial bool
 	// Spread, if set, says why a node cannot run on a cluster, or returns nil if it can.

@@ -62,12 +62,17 @@ func newQueue(name string, connection *Connection, from, to *Host) *queue {
 	return q
 }
 
-func (q *queue) add(header *store.Header) {
+// add indexes a stored block. The hold may be nil.
+func (q *queue) add(header *store.Header, hold *Hold) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for from, to := range header.Runs() {
-		q.push(run{block: header.ID, from: uint16(from), to: uint16(to), rank: header.Rank, due: header.Due, oldest: header.Oldest})
-		q.size.count += int64(to - from)
+		r := run{block: header.ID, from: uint16(from), to: uint16(to), rank: header.Rank, due: header.Due, oldest: header.Oldest}
+		if q.size.count += r.length(); hold == nil {
+			q.push(r)
+		} else {
+			hold.take(q, r)
+		}
 	}
 	q.size.bytes += header.Bytes
 	q.updateFull()
@@ -201,10 +206,10 @@ func (q *queue) lend(chosen func(run) bool) []run {
 	return runs
 }
 
-// rework decides the fate of each record of the chosen runs, outside the processor and a batch at a time.
-func (q *queue) rework(chosen func(run) bool, decide func(*Session, *FlowFile)) error {
+// rework decides the fate of each record of runs that are lent, outside the processor and a batch at a time.
+func (q *queue) rework(runs []run, decide func(*Session, *FlowFile)) error {
 	s := q.to.NewSession()
-	for runs := q.lend(chosen); len(runs) > 0; {
+	for len(runs) > 0 {
 		r := runs[0]
 		records, err := q.read(r)
 		if err == nil {

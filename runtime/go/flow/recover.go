@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/ffgen/ffgen/runtime/go/flow/store"
-	"github.com/ffgen/ffgen/runtime/go/flowfile"
 )
 
 // An OrphanError refuses to start a flow that lacks connections in which FlowFiles are stored. It holds how many
@@ -41,7 +40,7 @@ func (f *Flow) recover(drop []string) (err error) {
 			q = newQueue(header.Queue, &Connection{}, owner, owner)
 			byName[q.name], orphans = q, append(orphans, q)
 		}
-		if q.add(header); header.Order != q.order {
+		if q.add(header, nil); header.Order != q.order {
 			reordered[q] = true
 		}
 	})
@@ -52,7 +51,7 @@ func (f *Flow) recover(drop []string) (err error) {
 		return err
 	}
 	for q := range reordered {
-		if err := q.rework(everyRun, func(_ *Session, file *FlowFile) { file.fate = requeued }); err != nil {
+		if err := q.rework(q.lend(everyRun), func(_ *Session, file *FlowFile) { file.fate = requeued }); err != nil {
 			return err
 		}
 	}
@@ -71,11 +70,7 @@ func (f *Flow) dropOrphans(orphans []*queue, drop []string) error {
 	}
 	for _, q := range orphans {
 		f.log.Warn("dropping a queue", "queue", q.name, "flowfiles", q.size.count)
-		err := q.rework(everyRun, func(s *Session, file *FlowFile) {
-			file.Set(flowfile.AttrDiscardReason, "its connection was removed")
-			s.Remove(file)
-		})
-		if err != nil {
+		if err := q.rework(q.lend(everyRun), discard("its connection was removed")); err != nil {
 			return err
 		}
 	}

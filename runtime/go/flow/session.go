@@ -33,6 +33,7 @@ type Session struct {
 	streams     int  // reads and writes in progress
 	postponed   bool // some input is going back
 	unparked    loadedBlock
+	hold        *Hold
 	scratch     scratch
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/ffgen/ffgen/internal/spool"
 	"github.com/ffgen/ffgen/runtime/go/flowfile"
 	"github.com/ffgen/ffgen/runtime/go/flowfile/sitetosite"
+	"github.com/ffgen/ffgen/runtime/go/internal/serving"
 	"github.com/ffgen/ffgen/runtime/go/transport"
 )
 
@@ -73,7 +74,7 @@ func (h *Handler) readBody(body io.Reader, r *http.Request, emit func(*flowfile.
 	case encoding != "" && encoding != "identity":
 		return fmt.Errorf("the Content-Encoding %q is not gzip", encoding)
 	}
-	body = &bounded{body, h.rules.MaxBytes}
+	body = &bounded{body, h.rules.MaxBytes, &h.rules}
 
 	mediaType, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	switch mediaType {
@@ -134,7 +135,7 @@ func readParts(form *multipart.Reader, emit func(*flowfile.Record) error) error 
 		} else if err != nil {
 			return err
 		} else if len(records) == maxParts {
-			return transport.ErrTooLarge
+			return fmt.Errorf("%w of %d parts", transport.ErrTooLarge, maxParts)
 		}
 		size, err := io.Copy(&held, part)
 		if err != nil {
@@ -171,13 +172,14 @@ func readParts(form *multipart.Reader, emit func(*flowfile.Record) error) error 
 // bounded fails once more than its room has been read, which is what stops a gzip bomb.
 type bounded struct {
 	io.Reader
-	room int64
+	room  int64
+	rules *serving.Rules
 }
 
 func (b *bounded) Read(buffer []byte) (int, error) {
 	n, err := b.Reader.Read(buffer)
 	if b.room -= int64(n); b.room < 0 {
-		return 0, transport.ErrTooLarge
+		return 0, b.rules.TooLarge()
 	}
 	return n, err
 }

@@ -94,7 +94,7 @@ func (h *Handler) take(w http.ResponseWriter, r *http.Request, origin transport.
 	case h.slots <- struct{}{}:
 		defer func() { <-h.slots }()
 	default:
-		serving.Refuse(w, http.StatusServiceUnavailable, "too many requests are open")
+		serving.Refuse(w, http.StatusServiceUnavailable, h.rules.TooMany("requests"))
 		return
 	}
 	if h.sink.Full() {
@@ -119,7 +119,7 @@ func (h *Handler) hold(w http.ResponseWriter, origin transport.Origin, delivery 
 	id := uuid.NewString()
 	if !h.holds.Add(serving.Key(origin, id), delivery) {
 		delivery.Rollback()
-		http.Error(w, "too many batches are held", http.StatusServiceUnavailable)
+		http.Error(w, h.rules.TooMany("holds"), http.StatusServiceUnavailable)
 		return
 	}
 	location := h.base + sitetosite.PathHolds + id

@@ -145,3 +145,12 @@ func TestLogAttribute(t *testing.T) {
 	must(t, json.Unmarshal(log.Bytes(), &got))
 	same(t, entry{"WARN", "order 7", "log", "two\nlines", attrs{"a1": "7"}, 9}, got)
 }
+
+func TestExtractTextSearchesAllOrSaysThatItCannot(t *testing.T) {
+	r := flowtest.New(t, processors.ExtractText, props{"id": `id=(\d+)`})
+	r.Enqueue(strings.Repeat(" ", 1<<20-5) + "id=12345")
+	r.Enqueue(strings.Repeat(" ", 64<<20+1))
+	r.Run()
+	same(t, []string{"12345"}, values(r.Expect("matched", 1), "id"))
+	same(t, 1, len(r.Input()))
+}

@@ -15,8 +15,11 @@ import (
 	"github.com/ffgen/ffgen/runtime/go/flowfile"
 )
 
+// largestText bounds content that is searched whole, and so held in memory several times over.
+const largestText = 64 << 20
+
 var (
-	bufferSize  = &flow.Property{Name: "Maximum Buffer Size", Kind: flow.Size, Default: "1 MB", Doc: "How much of the content is searched"}
+	bufferSize  = &flow.Property{Name: "Maximum Buffer Size", Kind: flow.Size, Doc: "Searches only this much of the content. NiFi stops at 1 MB by default; here all is searched unless you ask."}
 	groupLength = &flow.Property{Name: "Maximum Capture Group Length", Kind: flow.Int, Min: 1, Max: 1 << 30, Doc: "Cuts values to this many characters. NiFi cuts at 1,024 by default; here nothing is cut unless you ask."}
 	groupZero   = flag("Include Capture Group 0", "true", "Also keeps the whole match")
 	repeating   = flag("Enable Repeating Capture Group", "false", "Numbers the groups of further matches onwards", "Enable repeating capture group")
@@ -41,7 +44,7 @@ var (
 var ExtractText = &flow.Type{
 	Name: "ExtractText",
 	Doc: "Searches the content with Java regular expressions. The first group goes to the attribute `NAME`, and every group to `NAME.0`, `NAME.1` and so on. " +
-		"If a search takes over a second, the FlowFile stays in its queue with a penalty.",
+		"If a search takes over a second, or the content is above 64 MiB and there is no Maximum Buffer Size, the FlowFile stays in its queue with a penalty.",
 	Properties: func() []*flow.Property {
 		properties := []*flow.Property{characterSet, bufferSize, groupLength, groupZero, repeating, namedGroups}
 		for _, f := range regexFlags {
@@ -58,6 +61,7 @@ var ExtractText = &flow.Type{
 type extractor struct {
 	charset              encoding.Encoding
 	bufferSize           int64
+	whole                bool
 	longest              int
 	groupZero, repeating bool
 	searches             []search
@@ -71,6 +75,9 @@ type search struct {
 
 func newExtractor(c *flow.Config) flow.Processor {
 	e := &extractor{charset: charset(c), bufferSize: c.Size(bufferSize), longest: c.Int(groupLength), groupZero: c.Bool(groupZero), repeating: c.Bool(repeating)}
+	if e.whole = !c.Has(bufferSize); e.whole {
+		e.bufferSize = largestText
+	}
 	var options javaregex.Options
 	for _, f := range regexFlags {
 		if c.Bool(f.Property) {
@@ -96,6 +103,9 @@ func newExtractor(c *flow.Config) flow.Processor {
 }
 
 func (e *extractor) extract(s *flow.Session, f *flow.FlowFile) error {
+	if e.whole && f.Size() > largestText {
+		return fmt.Errorf("the content is above %d MiB; say how much to search with a %s", largestText>>20, bufferSize.Name)
+	}
 	text, err := readText(s, f, e.charset, e.bufferSize)
 	if err != nil {
 		return err

@@ -2,9 +2,11 @@ package processors_test
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -149,4 +151,36 @@ func TestPutFileStaysInItsDirectory(t *testing.T) {
 	must(t, err)
 	same(t, 0o640, info.Mode())
 	failed(t, once(t, processors.PutFile, props{"Directory": "missing", "Create Missing Directories": "false"}, "x"), "x", "missing")
+}
+
+func TestGetFileLeavesAFileThatIsOpenForWriting(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux tells")
+	}
+	in := t.TempDir()
+	file, err := os.Create(filepath.Join(in, "download"))
+	must(t, err)
+	r := flowtest.New(t, processors.GetFile, props{"Input Directory": in, "Settle Time": "0 sec"})
+	for _, part := range []string{"first", ", and after a pause the rest"} {
+		_, err = file.WriteString(part)
+		must(t, errors.Join(err, r.RunOnce()))
+		r.Expect(flow.Success, 0)
+	}
+	must(t, file.Close())
+	r.Start()
+	same(t, "first, and after a pause the rest", string(r.Await(flow.Success, 1)[0].Content))
+}
+
+func TestASourceThatTakesDataOverNeedsAChosenStore(t *testing.T) {
+	for kind, properties := range map[*flow.Type]props{
+		processors.GetFile:          {"Input Directory": "in"},
+		processors.GetSiteToSite:    {"Remote URL": "http://localhost", "Remote Output Port": "out"},
+		processors.ListenHTTP:       {"Listening Port": "0"},
+		processors.ListenSiteToSite: {"Listening Port": "0", "Input Port Name": "in"},
+	} {
+		var d flow.Definition
+		d.Add("source", kind, properties, flow.Success)
+		_, err := flow.New(&d, flow.Options{})
+		contains(t, fmt.Sprint(err), "set Options.Store")
+	}
 }

@@ -38,8 +38,10 @@ var (
 var GetFile = &flow.Type{
 	Name: "GetFile",
 	Doc: "Takes the regular files in a directory, and deletes each once it is stored. Below that directory it follows no symbolic link, and skips a flow's data directory. " +
+		"On Linux it leaves a file that is open for writing, if it runs as root or as the file's owner and the disk is local. " +
+		"Elsewhere a writer that may pause for the Settle Time must write under a hidden name, and then rename. " +
 		"It sets `filename`, `path`, `absolute.path`, `file.lastModifiedTime` and `file.permissions`.",
-	Input: flow.InputForbidden, Serial: true,
+	Input: flow.InputForbidden, TakesOver: true, Serial: true,
 	Properties: []*flow.Property{
 		inputDirectory, fileFilter, pathFilter, getBatchSize, keepSource, recurse, ignoreHidden,
 		pollInterval, settleTime, minimumAge, maximumAge, minimumSize, maximumSize,
@@ -207,6 +209,9 @@ func (g *fileGetter) take(s *flow.Session, name string) error {
 		return err
 	}
 	defer file.Close()
+	if !g.keep && isBeingWritten(file) {
+		return errChanged
+	}
 	f := s.Create()
 	if err = s.Import(f, file); err == nil {
 		err = g.check(name)

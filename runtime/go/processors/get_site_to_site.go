@@ -9,6 +9,7 @@ import (
 	"github.com/ffgen/ffgen/runtime/go/flowfile"
 	"github.com/ffgen/ffgen/runtime/go/flowfile/sitetosite"
 	"github.com/ffgen/ffgen/runtime/go/s2s"
+	"github.com/ffgen/ffgen/runtime/go/transport"
 )
 
 var (
@@ -19,9 +20,9 @@ var (
 // GetSiteToSite pulls FlowFiles from an output port.
 var GetSiteToSite = &flow.Type{
 	Name: "GetSiteToSite",
-	Doc: "Pulls FlowFiles from a Site-to-Site output port, which drops them only once they are stored here. " +
+	Doc: "Pulls FlowFiles from a Site-to-Site output port, which drops them only once they are stored here. They go on once the checksums have agreed. " +
 		"It sets `s2s.host` and `s2s.address` from the first URL, and yields while the port is empty.",
-	Input: flow.InputForbidden, Serial: true,
+	Input: flow.InputForbidden, TakesOver: true, Serial: true,
 	Properties:    remoteProperties(sourceURL, outputPort),
 	Lacks:         []string{sslContextService},
 	Relationships: everyFlowFile,
@@ -57,7 +58,9 @@ func (p *puller) Trigger(ctx context.Context, s *flow.Session) error {
 	defer cancel()
 	finish := context.AfterFunc(ctx, cancel)
 	defer finish()
-	_, err := p.client.ReceiveBatch(receiving, func(records iter.Seq2[*flowfile.Record, error]) error {
+	// Over HTTP, the answer to that confirmation is the first word of a wrong checksum.
+	var hold *flow.Hold
+	_, err := p.client.ReceiveBatch(receiving, func(records iter.Seq2[*flowfile.Record, error]) (err error) {
 		for record, err := range records {
 			if err == nil {
 				err = receive(s, record, &p.arrival, p.url)
@@ -69,8 +72,16 @@ func (p *puller) Trigger(ctx context.Context, s *flow.Session) error {
 		if !finish() {
 			return ctx.Err()
 		}
-		return s.Commit()
+		hold, err = s.CommitHeld()
+		return err
 	})
+	switch failure, _ := errors.AsType[*transport.Error](err); {
+	case hold == nil:
+	case failure != nil && failure.Class == transport.Checksum:
+		err = errors.Join(err, hold.Drop("it was damaged on the way, and will come again"))
+	default:
+		hold.Release()
+	}
 	if err != nil && p.tokenFile != "" {
 		if fresh, connectErr := p.connect(p.url, p.port); connectErr == nil {
 			err, p.client = errors.Join(err, p.client.Close()), fresh

@@ -3,6 +3,7 @@ package processors
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"net"
@@ -139,7 +140,7 @@ func (h *requestHandler) store(w http.ResponseWriter, r *http.Request, origin tr
 		err = receive(s, &flowfile.Record{Size: r.ContentLength, Content: body}, requestAttributes(r, origin, id), "http://"+r.RemoteAddr)
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		serving.Refuse(w, http.StatusRequestEntityTooLarge, "the request is too large")
+		serving.Refuse(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is above the %s of %d bytes", requestSize.Name, h.rules.MaxBytes))
 	} else if err != nil && !errors.Is(err, store.ErrFull) {
 		serving.Refuse(w, http.StatusBadRequest, "the request could not be read")
 	} else if err != nil || !h.rules.Commit(s, origin) {

@@ -13,6 +13,7 @@ import (
 	"github.com/ffgen/ffgen/internal/testpki"
 	"github.com/ffgen/ffgen/runtime/go/flow"
 	"github.com/ffgen/ffgen/runtime/go/flow/flowtest"
+	"github.com/ffgen/ffgen/runtime/go/flow/store"
 	"github.com/ffgen/ffgen/runtime/go/processors"
 )
 
@@ -58,17 +59,17 @@ func TestListenHTTP(t *testing.T) {
 
 func TestListenersRefuseWhatTheyCannotStore(t *testing.T) {
 	for _, kind := range []*flow.Type{processors.ListenHTTP, processors.HandleHTTPRequest} {
-		for _, options := range []flow.Options{{Store: &refusingStore{}}, {}} {
+		for _, kept := range []store.Store{&refusingStore{}, &store.Memory{}} {
 			port := freePort(t)
 			var d flow.Definition
 			d.Add("listen", kind, props{"Listening Port": port})
 			d.Add("log", processors.LogAttribute, nil, flow.Success).Stopped = true
 			d.Connect("listen", "log", flow.Success).MaxCount = 1
-			f, err := flow.New(&d, options)
+			f, err := flow.New(&d, flow.Options{Store: kept})
 			must(t, err)
 			must(t, f.Start())
 			url := "http://127.0.0.1:" + port + "/contentListener"
-			if options.Store == nil {
+			if _, takes := kept.(*store.Memory); takes {
 				go call(t, nil, "POST", url, "fills the queue")
 				flowtest.Eventually(t, "back pressure", func() bool { return f.Stats().Queues["listen->log"].Full })
 			}

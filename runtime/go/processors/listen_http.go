@@ -24,7 +24,7 @@ var ListenHTTP = &flow.Type{
 	Name: "ListenHTTP",
 	Doc: "Takes a POST that is a V3, V2 or V1 package, a multipart form, or plain content. It answers once the whole request is stored, " +
 		"and with 503 under back pressure.",
-	Input:      flow.InputForbidden,
+	Input: flow.InputForbidden, TakesOver: true,
 	Properties: serverProperties(basePath, returnCode, unconfirmed, headerNames),
 	Lacks: []string{
 		sslContextService, "Listening Port for Health Check Requests", "HTTP Protocols", "Request Header Maximum Size", "Multipart Request Max Size",

@@ -19,7 +19,7 @@ var ListenSiteToSite = &flow.Type{
 	Name: "ListenSiteToSite",
 	Doc: "Is an input port for Site-to-Site clients, such as NiFi's Remote Process Group. It confirms a transaction once it is stored, " +
 		"and sets `s2s.host` and `s2s.address`.",
-	Input:         flow.InputForbidden,
+	Input: flow.InputForbidden, TakesOver: true,
 	Properties:    serverProperties(portName, rawPort),
 	Relationships: everyFlowFile,
 	New: func(c *flow.Config) flow.Processor {

@@ -9,11 +9,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/ffgen/ffgen/internal/atomicfile"
 	"github.com/ffgen/ffgen/runtime/go/el"
 	"github.com/ffgen/ffgen/runtime/go/flow"
 	"github.com/ffgen/ffgen/runtime/go/flow/provenance"
@@ -204,15 +204,9 @@ func (p *filePutter) publish(directory *os.Root, partial, name string) error {
 }
 
 func syncDirectory(path string) error {
-	directory, err := os.Open(path)
+	err := atomicfile.SyncDir(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		return nil // already emptied by its reader, or a drop box
-	} else if err != nil {
-		return err
 	}
-	defer directory.Close()
-	if runtime.GOOS == "windows" { // which cannot sync a directory
-		return nil
-	}
-	return directory.Sync()
+	return err
 }

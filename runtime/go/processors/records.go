@@ -1,7 +1,6 @@
 package processors
 
 import (
-	"context"
 	"errors"
 	"io"
 	"iter"
@@ -9,7 +8,6 @@ import (
 	"github.com/ffgen/ffgen/runtime/go/flow"
 	"github.com/ffgen/ffgen/runtime/go/flow/provenance"
 	"github.com/ffgen/ffgen/runtime/go/flowfile"
-	"github.com/ffgen/ffgen/runtime/go/transport"
 )
 
 // fill gives a FlowFile a record's attributes and content. A size below 0 is unknown.
@@ -57,26 +55,3 @@ func records(s *flow.Session, files []*flow.FlowFile) iter.Seq2[*flowfile.Record
 		}
 	}
 }
-
-// A sink stores each batch that a server is sent in one session.
-type sink struct {
-	*flow.Host
-	scheme string
-}
-
-func (k sink) Begin(_ context.Context, origin transport.Origin) (transport.Delivery, error) {
-	return &delivery{k.NewSession(), origin.Arrival, k.scheme + "://" + origin.Address}, nil
-}
-
-type delivery struct {
-	session *flow.Session
-	arrival flowfile.Attributes
-	source  string
-}
-
-func (d *delivery) Add(record *flowfile.Record) error {
-	return receive(d.session, record, &d.arrival, d.source)
-}
-
-func (d *delivery) Commit() error { return d.session.Commit() }
-func (d *delivery) Rollback()     { d.session.Rollback(false) }

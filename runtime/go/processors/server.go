@@ -89,8 +89,9 @@ func (s *server) serve(handler http.Handler) error {
 	if s.tls != nil {
 		listener = tls.NewListener(listener, s.tls)
 	}
+	// The handlers move the read deadline on while data flows, so it bounds only a body that none of them reads.
 	s.http = &http.Server{
-		ReadHeaderTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 30 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			s.requests.RLock()
 			defer s.requests.RUnlock()

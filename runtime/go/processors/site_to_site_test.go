@@ -236,3 +236,17 @@ func TestListenSiteToSite(t *testing.T) {
 	same(t, []string{"false", "true"}, values(files, "raw"))
 	same(t, []string{"127.0.0.1", "127.0.0.1"}, values(files, "s2s.host"))
 }
+
+func TestGetSiteToSitePassesOnNoDamagedBatch(t *testing.T) {
+	server := site(t, nifitest.Options{})
+	server.Output.Add(flowfile.New([]byte("good"), "k", "1"))
+	server.Script(transport.StepTransfer, nifitest.Rewrite(func(reply *nifitest.Reply) { reply.Body[len(reply.Body)-1] ^= 1 }))
+	r := flowtest.New(t, processors.GetSiteToSite, props{"Remote URL": server.URL, "Remote Output Port": nifitest.Port})
+	contains(t, r.RunOnce().Error(), "checksum")
+	same(t, flow.QueueStats{}, r.Flow.Stats().Queues[flow.Success])
+
+	// With the answer lost, NiFi may have dropped its copy.
+	server.Script(transport.StepCommit, nifitest.LoseReply)
+	contains(t, r.RunOnce().Error(), "outcome unknown")
+	same(t, "good", string(r.Expect(flow.Success, 1)[0].Content))
+}

@@ -26,7 +26,9 @@ func ExampleClient() {
 	err = client.Send(ctx, flowfile.New([]byte("2 apples"), "shop", "7"))
 	fmt.Println(transport.OutcomeOf(err))
 	count, err := client.Receive(ctx, func(files []*flowfile.FlowFile) error {
-		fmt.Printf("%s\n", files[0].Content) // store them here: NiFi drops its copy once this returns nil
+		for _, file := range files {
+			fmt.Printf("%s\n", file.Content) // store it here: NiFi drops its copy once this returns nil
+		}
 		return nil
 	})
 

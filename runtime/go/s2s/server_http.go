@@ -137,8 +137,12 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request, d Direction, hand
 
 func (s *Server) create(c call) {
 	id := uuid.NewString()
-	if c.port.full() || !s.transactions.Add(serving.Key(c.origin, id), &openTransaction{}) {
+	if c.port.full() {
 		c.answer(http.StatusServiceUnavailable, response{Code: codeFull}, 0)
+		return
+	}
+	if !s.transactions.Add(serving.Key(c.origin, id), &openTransaction{}) {
+		c.answer(http.StatusServiceUnavailable, response{codeFull, s.rules.TooMany("transactions")}, 0)
 		return
 	}
 	header := c.ResponseWriter.Header()

@@ -53,6 +53,7 @@ func (s *Server) StartRAW(listener net.Listener, config *tls.Config) {
 					s.serveSocket(acknowledging(conn), raw)
 				})
 			default:
+				s.rules.Logger.Warn("a client was refused", "client", conn.RemoteAddr().String(), "error", s.rules.TooMany("RAW connections"))
 				conn.Close()
 			}
 		}

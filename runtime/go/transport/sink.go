@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 
 	"github.com/ffgen/ffgen/runtime/go/flowfile"
@@ -26,7 +27,7 @@ type Delivery interface {
 	Rollback()
 }
 
-// ErrTooLarge refuses a batch that is above a limit. A [Delivery] may return it too.
+// ErrTooLarge refuses a batch that is above a limit. A [Delivery] may return it too, wrapped in words for the client.
 var ErrTooLarge = errors.New("the batch is above the size limit")
 
 // MaxInMemory bounds a batch that is gathered in memory for a [SinkFunc] or by [ReadAll].
@@ -53,7 +54,7 @@ type gathering struct {
 func (g *gathering) Add(record *flowfile.Record) error {
 	size := Weight(record)
 	if size > MaxInMemory-g.bytes {
-		return ErrTooLarge
+		return fmt.Errorf("%w of %d MiB in memory", ErrTooLarge, MaxInMemory>>20)
 	}
 	g.bytes += size
 	file, err := record.FlowFile()

@@ -82,10 +82,20 @@ type SinkError struct{ error }
 
 func (e SinkError) Unwrap() error { return e.error }
 
+// TooLarge is the error for a batch above MaxBytes.
+func (r Rules) TooLarge() error {
+	return fmt.Errorf("%w of %d bytes", transport.ErrTooLarge, r.MaxBytes)
+}
+
+// TooMany is the reason for turning a client away at MaxOpen.
+func (r Rules) TooMany(things string) string {
+	return fmt.Sprintf("the limit of %d open %s is reached", r.MaxOpen, things)
+}
+
 // Blame returns the status and the words for a client whose batch could not be taken.
 func Blame(err error) (status int, reason string) {
 	if errors.Is(err, transport.ErrTooLarge) {
-		return http.StatusRequestEntityTooLarge, transport.ErrTooLarge.Error()
+		return http.StatusRequestEntityTooLarge, err.Error()
 	}
 	if _, own := errors.AsType[SinkError](err); own {
 		return http.StatusServiceUnavailable, "the batch could not be stored"
@@ -114,7 +124,7 @@ func (r Rules) Take(ctx context.Context, sink transport.Sink, origin transport.O
 			return nil, 0, err
 		}
 		if room -= transport.Weight(record); room < 0 {
-			return nil, 0, transport.ErrTooLarge
+			return nil, 0, r.TooLarge()
 		}
 		if r.Keep != nil {
 			record.Attributes.DeleteFunc(func(name, _ string) bool { return !r.Keep(name) })
