@@ -1,4 +1,8 @@
+GENERATE += generate-flags
 TEST += test-idl
+
+generate-flags:
+	go test ./cmd/... -run TestReferenceIsCurrent -update
 
 # Apache's compiler judges how we read the public IDL files.
 test-idl:

@@ -84,7 +84,7 @@ func (f *conformFlags) run(cmd *cobra.Command) (err error) {
 	if f.options.Suites, err = suites.New(loaded, f.seed).All(); err != nil {
 		return err
 	}
-	if stat, err := os.Stderr.Stat(); err == nil && stat.Mode()&os.ModeCharDevice != 0 {
+	if cli.IsTerminal(os.Stderr) {
 		f.options.Progress = func(note string) { fmt.Fprintf(os.Stderr, "\r\x1b[K%s", note) }
 	}
 	report := conformance.Run(cmd.Context(), f.options)

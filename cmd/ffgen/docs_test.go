@@ -13,7 +13,7 @@ func TestExamplesInTheManual(t *testing.T) {
 	if _, err := exec.LookPath("bash"); err != nil {
 		t.Skip("the examples need bash")
 	}
-	for _, page := range []string{"cli.md", "idl.md"} {
+	for _, page := range []string{"cli.md", "idl.md", "expression-language.md"} {
 		t.Run(page, func(t *testing.T) {
 			text, err := os.ReadFile(filepath.Join("../../docs", page))
 			if err != nil {

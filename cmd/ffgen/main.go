@@ -14,7 +14,9 @@ var commands []func() *cobra.Command
 
 func register(command func() *cobra.Command) { commands = append(commands, command) }
 
-func main() {
+func main() { os.Exit(cli.Run(rootCommand())) }
+
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "ffgen",
 		Short: "Generate FlowFile SDKs, and exchange FlowFiles with Apache NiFi",
@@ -25,5 +27,5 @@ func main() {
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
-	os.Exit(cli.Run(root))
+	return root
 }

@@ -1,7 +1,6 @@
 package el_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -9,17 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
+	"github.com/ffgen/ffgen/internal/manual"
 	"github.com/ffgen/ffgen/runtime/go/el"
 )
 
-var update = flag.Bool("update", false, "rewrite the function reference")
-
-const (
-	referencePage  = "../../../docs/expression-language.md"
-	referenceStart = "<!-- The rest is generated from runtime/go/el/table.go by `make generate`. -->\n"
-)
+const referencePage = "../../../docs/expression-language.md"
 
 func reference(t *testing.T) string {
 	var out strings.Builder
@@ -49,21 +42,7 @@ func reference(t *testing.T) string {
 	return out.String()
 }
 
-func TestReferenceIsCurrent(t *testing.T) {
-	page, err := os.ReadFile(referencePage)
-	if err != nil {
-		t.Fatal(err)
-	}
-	manual, _, _ := strings.Cut(string(page), referenceStart)
-	want := manual + referenceStart + reference(t)
-	if *update {
-		if err := os.WriteFile(referencePage, []byte(want), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	} else if diff := cmp.Diff(want, string(page)); diff != "" {
-		t.Errorf("the reference is stale; run `make generate`:\n%s", diff)
-	}
-}
+func TestReferenceIsCurrent(t *testing.T) { manual.Generated(t, referencePage, reference(t)) }
 
 func TestEveryFunctionOfTheGrammarIsDeclared(t *testing.T) {
 	names := map[string]bool{}
