@@ -86,18 +86,40 @@ func (p *Path) ReadText(json string) (string, error) {
 }
 
 // Delete removes what the path finds from the document.
-func (p *Path) Delete(document *Value) error {
-	return p.edit(document, 0, func(h hit) {
+func (p *Path) Delete(document *Value) (err error) {
+	defer catch(&err)
+	found := map[*Value]int{}
+	err = p.edit(document, 0, func(h hit) {
 		h.mustBeReplaceable(document)
 		for _, name := range h.names {
-			if member := h.value.member(name); member != nil {
-				member.kind = removed
-			}
+			found[h.value.member(name)]++
 		}
 		if h.names == nil {
-			h.value.kind = removed
+			found[h.value]++
 		}
 	})
+	document.remove(found)
+	return err
+}
+
+// remove follows Jayway, which deletes from an array by index: an item that is found twice takes the next one with it.
+func (v *Value) remove(found map[*Value]int) {
+	kept, due := v.items[:0], 0
+	for i := range v.items {
+		item := &v.items[i]
+		item.remove(found)
+		if v.kind != Array {
+			due = 0
+		}
+		if due += found[item]; due > 0 {
+			due--
+		} else {
+			kept = append(kept, *item)
+		}
+	}
+	if v.items = kept; due > 0 && v.kind == Array {
+		mismatch("an item is deleted twice")
+	}
 }
 
 // Set replaces what the path finds.
@@ -143,7 +165,6 @@ func (p *Path) edit(document *Value, addedBytes int, change func(hit)) (err erro
 	for _, h := range slices.Backward(w.hits) {
 		change(h)
 	}
-	document.sweep()
 	return nil
 }
 

@@ -3,7 +3,6 @@ package jsonpath
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -25,7 +24,6 @@ const (
 
 	keySet  // what keys() gives, which prints in Java's way
 	pattern // a regular expression in a filter
-	removed // marked by Delete until the sweep
 )
 
 // A Value is a JSON document or a part of one. Its zero is null.
@@ -189,12 +187,5 @@ func (v *Value) put(key string, member Value) {
 		*old = member
 	} else {
 		v.items = append(v.items, member)
-	}
-}
-
-func (v *Value) sweep() {
-	v.items = slices.DeleteFunc(v.items, func(item Value) bool { return item.kind == removed })
-	for i := range v.items {
-		v.items[i].sweep()
 	}
 }
