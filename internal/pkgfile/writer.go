@@ -44,9 +44,6 @@ func writePackage(out io.Writer, layout flowfile.Format, produce producer) error
 	return err
 }
 
-// recordSetField is the id of RecordSet.flowFiles.
-const recordSetField = 1
-
 // writeRecordSet spools the encoded FlowFiles, since their count comes first.
 func writeRecordSet(out io.Writer, protocol wire.Protocol, produce producer) error {
 	var (
@@ -55,7 +52,7 @@ func writeRecordSet(out io.Writer, protocol wire.Protocol, produce producer) err
 		encoded []byte
 	)
 	defer held.Reset()
-	_, beforeEach, closing := wire.ListFrame(protocol, recordSetField, 0)
+	_, beforeEach, closing := flowfile.RecordSetFrame(protocol, 0)
 	err := produce(func(record *flowfile.Record) error {
 		if record.Size > wire.DefaultMessageBytes {
 			return beyondThrift(record.Size)
@@ -82,7 +79,7 @@ func writeRecordSet(out io.Writer, protocol wire.Protocol, produce producer) err
 	if err != nil {
 		return err
 	}
-	opening, _, _ := wire.ListFrame(protocol, recordSetField, count)
+	opening, _, _ := flowfile.RecordSetFrame(protocol, count)
 	_, err = io.Copy(out, io.MultiReader(bytes.NewReader(opening), elements, bytes.NewReader(closing)))
 	return err
 }

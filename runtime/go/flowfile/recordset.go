@@ -27,10 +27,15 @@ func ReadRecordSet(r *wire.Reader) iter.Seq2[*FlowFile, error] {
 	}
 }
 
+// RecordSetFrame returns the bytes around the encoded FlowFiles of a [RecordSet]. Only the opening depends on the count.
+func RecordSetFrame(p wire.Protocol, count int32) (opening, beforeEach, closing []byte) {
+	return wire.ListFrame(p, fieldsOfRecordSet[0].ID, count)
+}
+
 // WriteRecordSet writes a [RecordSet] without holding all its FlowFiles. Thrift puts the count first,
 // so the caller gives it, and it is an error if files yields another number. The first error of files ends it.
 func WriteRecordSet(out io.Writer, p wire.Protocol, count int32, files iter.Seq2[*FlowFile, error]) error {
-	b, beforeEach, closing := wire.ListFrame(p, fieldsOfRecordSet[0].ID, count)
+	b, beforeEach, closing := RecordSetFrame(p, count)
 	w := wire.Writer{Protocol: p}
 	var number int64
 	for f, err := range files {

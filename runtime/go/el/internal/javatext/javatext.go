@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/ffgen/ffgen/runtime/go/wire"
 )
 
 // IsASCII reports whether bytes, runes and UTF-16 units are all the same thing in s.
@@ -103,27 +105,11 @@ func EqualFold(a, b string) bool {
 
 // FormatDouble is Java's Double.toString.
 func FormatDouble(f float64) string {
-	size := math.Abs(f)
-	switch {
-	case math.IsNaN(f):
-		return "NaN"
-	case math.IsInf(f, 1):
-		return "Infinity"
-	case math.IsInf(f, -1):
-		return "-Infinity"
-	case size == 0 || size >= 1e-3 && size < 1e7:
-		if f == math.Trunc(f) {
-			return strconv.FormatFloat(f, 'f', 1, 64)
-		}
-		return strconv.FormatFloat(f, 'f', -1, 64)
+	// Java takes the nearest two digits even where one would do. They differ only in the least numbers, such as 4.9E-324.
+	if f != 0 && math.Abs(f) <= 1e-322 {
+		return strconv.FormatFloat(f, 'E', 1, 64)
 	}
-	text := strconv.FormatFloat(f, 'e', -1, 64)
-	if !strings.Contains(text, ".") {
-		text = strconv.FormatFloat(f, 'e', 1, 64)
-	}
-	digits, exponent, _ := strings.Cut(text, "e")
-	power, _ := strconv.Atoi(exponent)
-	return digits + "E" + strconv.Itoa(power)
+	return wire.FormatDouble(f)
 }
 
 // Truncate is Java's cast from double to long, which saturates and takes NaN for 0.
