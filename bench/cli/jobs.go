@@ -90,7 +90,7 @@ func manyRecords() {
 			continue
 		}
 		r.time("ours", toNull, append(append([]string{*ffgen}, args...), pkg)...)
-		for range forks {
+		for range asked.Forks {
 			peer := exec.Command(*java, "-XX:+UseParallelGC", "-cp", *classPath, "NifiTool", r.work, pkg, os.DevNull, strconv.Itoa(warmUps+iterations))
 			peer.Stderr = os.Stderr
 			for _, nanoseconds := range strings.Fields(string(must(peer.Output())))[warmUps:] {

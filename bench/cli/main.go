@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"io"
@@ -11,10 +10,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/ffgen/ffgen/bench/settings"
 )
 
 var (
@@ -26,10 +25,9 @@ var (
 	typical   = flag.String("typical", "", "a V3 package of typical records")
 	scratch   = flag.String("scratch", "", "a directory to create, fill and remove")
 
-	filter = regexp.MustCompile(os.Getenv("BENCH_FILTER"))
-	forks  = setting("BENCH_FORKS", "2")
+	asked = must(settings.Read())
 	// The inputs have their full size at the default BENCH_MS, and shrink with it.
-	scale = min(float64(setting("BENCH_MS", "200"))/200, 1)
+	scale = min(float64(asked.Milliseconds)/200, 1)
 )
 
 const warmUps, iterations = 3, 3
@@ -55,14 +53,12 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func setting(name, fallback string) int { return must(strconv.Atoi(cmp.Or(os.Getenv(name), fallback))) }
-
 func inScratch(name string) string { return filepath.Join(*scratch, name) }
 
 // A row is one job, done by us and by a peer.
 type row struct{ work, size string }
 
-func (r row) wanted() bool { return filter.MatchString(r.work + "/" + r.size) }
+func (r row) wanted() bool { return asked.Wants(r.work, r.size) }
 
 func (r row) report(subject string, took time.Duration) {
 	fmt.Printf("cli\t%s\t%s\t%s\t%d\n", r.work, r.size, subject, took.Nanoseconds())
@@ -80,7 +76,7 @@ const (
 // time runs a command once to fill the page cache, and then for each sample. Whatever it writes
 // goes below the directory "out", which is empty each time.
 func (r row) time(subject string, output destination, command ...string) {
-	for i := range 1 + forks*iterations {
+	for i := range 1 + asked.Forks*iterations {
 		check(os.RemoveAll(inScratch("out")))
 		check(os.Mkdir(inScratch("out"), 0o777))
 		if took := runOnce(output, command); i > 0 {

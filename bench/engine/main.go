@@ -11,10 +11,10 @@ import (
 	"io"
 	"log"
 	"os"
-	"regexp"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/ffgen/ffgen/bench/settings"
 )
 
 const (
@@ -29,9 +29,9 @@ const (
 )
 
 type suite struct {
+	settings.Settings
 	ffrun            string
 	samples, figures io.Writer
-	filter           *regexp.Regexp
 	// window is one iteration, which must span many commits and, in NiFi, many updates of its counters.
 	window time.Duration
 }
@@ -46,16 +46,14 @@ func main() {
 }
 
 func run(ffrun, path string) error {
-	forks, forksErr := strconv.Atoi(os.Getenv("BENCH_FORKS"))
-	ms, msErr := strconv.Atoi(os.Getenv("BENCH_MS"))
-	filter, err := regexp.Compile(os.Getenv("BENCH_FILTER"))
-	if err := errors.Join(forksErr, msErr, err); err != nil {
+	asked, err := settings.Read()
+	if err != nil {
 		return err
 	}
 	var samples, figures strings.Builder
-	s := &suite{ffrun, &samples, io.MultiWriter(&figures, os.Stdout), filter, time.Duration(25*ms) * time.Millisecond}
+	s := &suite{asked, ffrun, &samples, io.MultiWriter(&figures, os.Stdout), time.Duration(25*asked.Milliseconds) * time.Millisecond}
 	fmt.Fprintln(s.figures, "figure\tvalue\tunit\ttarget\tmet")
-	for range forks {
+	for range s.Forks {
 		for _, step := range []func() error{s.oursDurable, s.oursInMemory, s.nifi, s.start} {
 			if err := step(); err != nil {
 				return err
@@ -70,8 +68,6 @@ func run(ffrun, path string) error {
 		os.WriteFile(strings.TrimSuffix(path, ".samples")+"-figures.tsv", []byte(figures.String()), 0o666),
 	)
 }
-
-func (s *suite) wants(work, size string) bool { return s.filter.MatchString(work + "/" + size) }
 
 func (s *suite) sample(work, size, subject string, ns float64) {
 	fmt.Fprintf(s.samples, "engine\t%s\t%s\t%s\t%.1f\n", work, size, subject, ns)

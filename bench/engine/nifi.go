@@ -9,7 +9,7 @@ import (
 
 // nifi runs with its defaults, which do not sync and are its fastest, and is the peer of both of our stores.
 func (s *suite) nifi() (err error) {
-	if !s.wants(work, "durable") && !s.wants(work, "memory") && !s.wants("start", "durable") {
+	if !s.Wants(work, "durable") && !s.Wants(work, "memory") && !s.Wants("start", "durable") {
 		return nil
 	}
 	began := time.Now()

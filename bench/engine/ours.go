@@ -37,7 +37,7 @@ func (s *suite) oursDurable() error  { return s.ours("durable") }
 func (s *suite) oursInMemory() error { return s.ours("memory", "--memory") }
 
 func (s *suite) ours(size string, flags ...string) error {
-	if !s.wants(work, size) {
+	if !s.Wants(work, size) {
 		return nil
 	}
 	return s.inDirectory(fmt.Sprintf(chain, false, 10_000), func(d directory) error {
@@ -54,7 +54,7 @@ func (s *suite) ours(size string, flags ...string) error {
 // start is the time from the command to a running flow, with a new data directory.
 func (s *suite) start() (err error) {
 	var times []float64
-	for i := 0; i < 2*iterations && err == nil && s.wants("start", "durable"); i++ {
+	for i := 0; i < 2*iterations && err == nil && s.Wants("start", "durable"); i++ {
 		err = s.inDirectory(resting, func(d directory) error {
 			return d.run(nil, func(p *process) error {
 				times = append(times, float64(p.startUp))
@@ -70,7 +70,7 @@ func (s *suite) start() (err error) {
 }
 
 func (s *suite) idle() error {
-	if !s.wants("idle", "durable") {
+	if !s.Wants("idle", "durable") {
 		return nil
 	}
 	return s.inDirectory(resting, func(d directory) error {
@@ -91,7 +91,7 @@ func (s *suite) idle() error {
 // Each has a commit of its own, which takes the most memory.
 func (s *suite) million() error {
 	const count = 1_000_000
-	if !s.wants("million", "durable") {
+	if !s.Wants("million", "durable") {
 		return nil
 	}
 	filling := strings.Replace(fmt.Sprintf(chain, true, count), "Batch Size: 1000", "Batch Size: 1", 1)

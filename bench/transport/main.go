@@ -12,11 +12,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/ffgen/ffgen/bench/settings"
 	"github.com/ffgen/ffgen/conformance"
 	"github.com/ffgen/ffgen/conformance/interop"
 	"github.com/ffgen/ffgen/conformance/nifi"
@@ -33,8 +33,8 @@ const (
 )
 
 type bench struct {
+	settings.Settings
 	files   []*flowfile.FlowFile
-	filter  *regexp.Regexp
 	batches int // in an iteration
 	// The URLs of NiFi, of our server, and of one that drops what it gets, on which clients warm up.
 	nifi, ours, void string
@@ -48,19 +48,17 @@ func main() {
 }
 
 func run(self conformance.Adapter) error {
-	forks, forksErr := strconv.Atoi(os.Getenv("BENCH_FORKS"))
-	milliseconds, timeErr := strconv.Atoi(os.Getenv("BENCH_MS"))
-	filter, filterErr := regexp.Compile(os.Getenv("BENCH_FILTER"))
+	asked, settingsErr := settings.Read()
 	input, inputErr := os.ReadFile("bench/out/inputs/typical.v3")
 	files, filesErr := transport.ReadAll(flowfile.NewBytesReader(input, flowfile.V3).All())
 	clients, clientsErr := interop.SDKs(cache, "python-mypyc", "java", "dotnet")
 	folder, folderErr := os.MkdirTemp("", "bench")
 	defer os.RemoveAll(folder)
-	if err := errors.Join(forksErr, timeErr, filterErr, inputErr, filesErr, clientsErr, folderErr); err != nil {
+	if err := errors.Join(settingsErr, inputErr, filesErr, clientsErr, folderErr); err != nil {
 		return err
 	}
 	// A JVM counts its CPU time in steps of 10 ms, so an iteration must be much longer than in other suites.
-	b := &bench{files: files, filter: filter, batches: max(1, milliseconds/2)}
+	b := &bench{Settings: asked, files: files, batches: max(1, asked.Milliseconds/2)}
 	if !b.wanted("http") && !b.wanted("raw") {
 		return nil
 	}
@@ -85,7 +83,7 @@ func run(self conformance.Adapter) error {
 	b.nifi = server.URL
 
 	err = errors.Join(flow.Run(), play(ctx, b.warmServers, self))
-	for ; forks > 0 && err == nil; forks-- {
+	for forks := b.Forks; forks > 0 && err == nil; forks-- {
 		err = play(ctx, b.measure, append(clients, self, interop.Official(cache))...)
 	}
 	return err
@@ -117,7 +115,7 @@ func play(ctx context.Context, scenario func(*transports.Driver), clients ...con
 }
 
 func (b *bench) wanted(kind string) bool {
-	return b.filter.MatchString("s2s-"+kind+"-cpu/typical") || b.filter.MatchString("s2s-"+kind+"-send/typical") || b.filter.MatchString("s2s-"+kind+"-serve/typical")
+	return b.Wants("s2s-"+kind+"-cpu", "typical") || b.Wants("s2s-"+kind+"-send", "typical") || b.Wants("s2s-"+kind+"-serve", "typical")
 }
 
 // flood returns the nanoseconds for a record, on the clock and of the client's CPU.
