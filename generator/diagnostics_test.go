@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -104,6 +105,18 @@ func TestAbsurdInputIsRefused(t *testing.T) {
 	} {
 		if _, err := loadText(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %.300v", want, err)
+		}
+	}
+}
+
+// A type that is unknown is nil in the model, and every later check must cope with that.
+func TestAnyWordMayBeUnknown(t *testing.T) {
+	for path, archive := range diagnosticCases(t) {
+		text := string(archive.Files[0].Data)
+		for _, word := range regexp.MustCompile(`[A-Za-z]\w*`).FindAllStringIndex(text, -1) {
+			if _, err := loadText(text[:word[0]] + "Unknown" + text[word[1]:]); err != nil && !strings.HasPrefix(err.Error(), "main.thrift:") {
+				t.Errorf("%s, at byte %d: %v", path, word[0], err)
+			}
 		}
 	}
 }

@@ -23,5 +23,9 @@ func (a BoundAttribute) Needed() bool {
 // Streamed reports whether the struct's content is a stream. Such a struct has no
 // Thrift codec, and no other definition refers to it.
 func (s *Struct) Streamed() bool {
-	return s.Binding != nil && s.Binding.Content != nil && s.Binding.Content.Type.Kind == Stream
+	if s.Binding == nil || s.Binding.Content == nil {
+		return false
+	}
+	t := s.Binding.Content.Type // nil while the checker reports it as unknown
+	return t != nil && t.Kind == Stream
 }
