@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -46,31 +47,60 @@ func attributesFromXML(in *wire.Reader, document []byte, attributes *Attributes)
 		in.Fail(wire.InvalidText, "the XML is not valid UTF-8")
 		return
 	}
-	var properties struct {
-		XMLName xml.Name `xml:"properties"`
-		Entries []struct {
-			Key   *string `xml:"key,attr"`
-			Value string  `xml:",chardata"`
-		} `xml:"entry"`
-	}
-	// The library neither fetches nor expands entities: a reference to one is a syntax error.
-	if err := xml.Unmarshal(shieldReferences(document), &properties); err != nil {
+	entries, err := xmlEntries(shieldReferences(document))
+	if err != nil {
 		in.Fail(wire.Malformed, err.Error())
 		return
 	}
-	in.BeginAttributes(attributes, int64(len(properties.Entries)))
-	for _, entry := range properties.Entries {
-		if entry.Key == nil {
-			in.Fail(wire.Malformed, "an entry has no key")
-			return
-		}
-		key, keyErr := unshield(literalSpace.Replace(*entry.Key))
-		value, valueErr := unshield(entry.Value)
+	in.BeginAttributes(attributes, int64(len(entries)))
+	for _, entry := range entries {
+		key, keyErr := unshield(literalSpace.Replace(entry.key))
+		value, valueErr := unshield(string(entry.value))
 		if err := errors.Join(keyErr, valueErr); err != nil {
 			in.Fail(wire.InvalidText, "a reference names half of a surrogate pair")
 			return
 		}
 		attributes.Set(key, value)
+	}
+}
+
+type xmlEntry struct {
+	key   string
+	value []byte
+}
+
+// xmlEntries walks the tokens, which takes half the time of xml.Unmarshal.
+// The library neither fetches nor expands entities: a reference to one is a syntax error.
+func xmlEntries(document []byte) (entries []xmlEntry, err error) {
+	tokens, inEntry := xml.NewDecoder(bytes.NewReader(document)), false
+	for depth := 0; ; {
+		token, err := tokens.Token()
+		switch t := token.(type) {
+		case nil:
+			return nil, err
+		case xml.StartElement:
+			if depth++; depth == 1 && t.Name.Local != "properties" {
+				return nil, fmt.Errorf("the XML has <%.80s> where <properties> belongs", t.Name.Local)
+			} else if depth == 2 {
+				inEntry = t.Name.Local == "entry"
+			}
+			if depth == 2 && inEntry {
+				i := slices.IndexFunc(t.Attr, func(a xml.Attr) bool { return a.Name.Local == "key" })
+				if i < 0 {
+					return nil, errors.New("an entry has no key")
+				}
+				entries = append(entries, xmlEntry{key: t.Attr[i].Value})
+			}
+		case xml.CharData:
+			if depth == 2 && inEntry {
+				last := &entries[len(entries)-1]
+				last.value = append(last.value, t...)
+			}
+		case xml.EndElement:
+			if depth--; depth == 0 {
+				return entries, nil
+			}
+		}
 	}
 }
 
