@@ -175,6 +175,8 @@ func (c *coder) readRepeat(s plan.Repeat, t *model.Type) []jen.Code {
 		start = jen.Id("v =").Make(c.goType(t), jen.Lit(0), room(c.entryType(t)))
 		store = one(jen.Id("v =").Append(jen.Id("v"), c.entryType(t).Values(jen.Id("Key: key, Value: elem"))))
 		after = one(jen.Id("v =").Add(call("v", "Distinct", c.equalFunc(t.Key))))
+	case t.Elem.Kind <= model.Double, t.Elem.Kind == model.EnumRef:
+		start = jen.Id("v =").Add(wire("NumberList").Types(c.goType(t.Elem)).Call(jen.Id("r"), jen.Id("count")))
 	case t.Elem.Kind == model.StructRef: // read in place, to save a copy
 		body, store = one(jen.Id("v =").Append(jen.Id("v"), c.fresh(t.Elem.Struct, false))), nil
 		elem = place{expr: "v[i]", typ: t.Elem, started: true}

@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/ffgen/ffgen/idl"
@@ -70,6 +71,8 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+var replyBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 func (h *Handler) exchange(w http.ResponseWriter, r *http.Request) {
 	// Not every ResponseWriter has deadlines.
 	control, timeout := http.NewResponseController(w), cmp.Or(h.Timeout, rpc.DefaultTimeout)
@@ -84,7 +87,10 @@ func (h *Handler) exchange(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	_ = control.SetReadDeadline(time.Time{})
-	body := h.reply(r.Context(), request, protocol)
+	buffer := replyBuffers.Get().(*[]byte)
+	defer replyBuffers.Put(buffer)
+	body := h.reply(r.Context(), (*buffer)[:0], request, protocol)
+	*buffer = body
 	_ = control.SetWriteDeadline(time.Now().Add(timeout))
 	w.Header().Set("Content-Type", rpc.MediaType(protocol))
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
@@ -101,11 +107,11 @@ func (h *Handler) read(body io.Reader) (*flowfile.FlowFileRequest, wire.Protocol
 	return request, in.Protocol, in.Finish()
 }
 
-func (h *Handler) reply(ctx context.Context, request *flowfile.FlowFileRequest, p wire.Protocol) (body []byte) {
+func (h *Handler) reply(ctx context.Context, room []byte, request *flowfile.FlowFileRequest, p wire.Protocol) (body []byte) {
 	reply := flowfile.FlowFileReply{ResponseCode: flowfile.ResponseCodeSuccess, ID: request.ID}
 	var err error
 	if reply.FlowFile, err = h.Process(ctx, request); err == nil {
-		body, err = reply.AppendThrift(nil, p)
+		body, err = reply.AppendThrift(room, p)
 	}
 	if err == nil {
 		return body
@@ -115,7 +121,7 @@ func (h *Handler) reply(ctx context.Context, request *flowfile.FlowFileRequest, 
 	if errors.Is(err, ErrRetry) {
 		reply.ResponseCode = flowfile.ResponseCodeRetry
 	}
-	body, _ = reply.AppendThrift(nil, p) // two numbers can always be written
+	body, _ = reply.AppendThrift(room, p) // two numbers can always be written
 	return body
 }
 

@@ -15,8 +15,10 @@ type PairScan struct {
 	wanted  int   // how many strings it has
 	found   int
 	width   uint
-	lengths uint64 // all the lengths, or'ed; below 128, every length byte is ASCII
+	lengths uint64 // all the lengths, or'ed; below 128 every length byte is ASCII, and below 256 short has them
 	slow    []span // the strings whose length the general rule read
+	// short has the first lengths, while all are small. To follow them through the input again would be a chain of loads.
+	short [2 * mostScanned]byte
 }
 
 // A span is the place of the block's nth string.
@@ -63,14 +65,14 @@ func (r *Reader) QuickPairs(s *PairScan, width uint, most uint64) bool {
 	buf, at, left, lengths := r.buf, uint64(r.pos), s.wanted-s.found, s.lengths
 	shift := (64 - 8*width) & 63
 	// Each length waits for the one before. Most fit their last byte, which is the quickest to load.
-	for small := min(most, 255); left > 0 && at+8 <= uint64(len(buf)); left-- {
+	for small, nth := min(most, 255), uint8(s.found); left > 0 && at+8 <= uint64(len(buf)); left, nth = left-1, nth+1 {
 		prefix := (*[8]byte)(buf[at : at+8])
 		n := uint64(prefix[(width-1)&7])
 		to := at + uint64(width) + n
 		if binary.BigEndian.Uint64(prefix[:])>>shift > small || to > uint64(len(buf)) {
 			break
 		}
-		at, lengths = to, lengths|n
+		at, lengths, s.short[nth] = to, lengths|n, byte(n)
 	}
 	for ; left > 0 && at+8 <= uint64(len(buf)); left-- {
 		n := binary.BigEndian.Uint64(buf[at:at+8]) >> shift
@@ -78,7 +80,7 @@ func (r *Reader) QuickPairs(s *PairScan, width uint, most uint64) bool {
 		if n > most || to > uint64(len(buf)) {
 			break
 		}
-		at, lengths = to, lengths|n
+		at, lengths = to, lengths|n|256
 	}
 	r.pos, s.found, s.width, s.lengths = int(at), s.wanted-left, width, lengths
 	return left == 0
@@ -122,15 +124,15 @@ func (r *Reader) EndPairs(s *PairScan, a *Attributes) {
 	a.settle()
 }
 
-// cut walks the lengths in the input again, which costs less than to have kept them, and slices its copy.
+// cut slices the copy of the input.
 func (s *PairScan) cut(input []byte, block string, pairs []pair) {
 	width, shift, slow, to := int(s.width), (64-8*s.width)&63, s.slow, 0
-	if s.lengths < 128 {
+	if s.lengths < 256 && len(slow) == 0 && len(pairs) <= mostScanned {
 		for i := range pairs {
 			key := to + width
-			keyEnd := key + int(input[key-1])
+			keyEnd := key + int(s.short[uint8(2*i)])
 			value := keyEnd + width
-			to = value + int(input[value-1])
+			to = value + int(s.short[uint8(2*i+1)])
 			pairs[i] = pair{block[key:keyEnd], block[value:to]}
 		}
 		return

@@ -56,7 +56,9 @@ func (r *Reader) Reset(data []byte) {
 // Open points r at a buffer that holds one Thrift value. [Reader.Finish] follows the read.
 func (r *Reader) Open(data []byte) {
 	r.Reset(data)
-	r.BeginMessage()
+	if r.share, r.end = windowBytes, r.Limits.messageBytes(); int64(len(data)) > r.end {
+		r.cut()
+	}
 }
 
 // Finish checks that the input is used up, and returns the first error.
@@ -183,8 +185,12 @@ func (r *Reader) sized(n int64) bool {
 
 // bytes consumes a declared number of bytes, which the caller may keep.
 func (r *Reader) bytes(n int64) []byte {
-	if uint64(n) > uint64(len(r.buf)-r.pos) && !r.sized(n) {
-		return nil
+	if uint64(n) > uint64(len(r.buf)-r.pos) {
+		if r.stream != nil && n >= seekBytes && n <= min(r.end-r.Offset(), math.MaxInt) {
+			return r.gather(int(n))
+		} else if !r.sized(n) {
+			return nil
+		}
 	}
 	r.pos += int(n)
 	return r.keep(r.pos-int(n), r.pos)

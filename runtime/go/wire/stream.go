@@ -123,6 +123,24 @@ func (r *Reader) ReadRaw(p []byte, owed int64) int {
 	return n
 }
 
+// gather reads a large value straight into its own memory. That grows fourfold as bytes arrive, and ends at exactly n.
+func (r *Reader) gather(n int) (value []byte) {
+	for len(value) < n {
+		if len(value) == cap(value) {
+			size := n
+			for size > max(4*len(value), seekBytes) {
+				size = (size-1)/4 + 1
+			}
+			value = append(make([]byte, 0, size), value...)
+		}
+		got := r.ReadRaw(value[len(value):cap(value)], int64(n-len(value)))
+		if value = value[:len(value)+got]; r.err != nil {
+			return nil
+		}
+	}
+	return value
+}
+
 // Raw consumes the next n bytes, which the caller may keep.
 func (r *Reader) Raw(n int64) []byte { return r.bytes(n) }
 
