@@ -50,6 +50,9 @@ func OpenFile(name string, note func(format string, args ...any)) (_ *File, err 
 		return nil, err
 	}
 	f.regular, f.onDisk, f.lock = true, true, flock.New(name)
+	if runtime.GOOS == "windows" { // where a lock on the file itself would keep out our own writes
+		f.lock = flock.New(name + ".lock")
+	}
 	if err := f.claim(); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), f.file.Close())
 	}
@@ -60,9 +63,6 @@ func OpenFile(name string, note func(format string, args ...any)) (_ *File, err 
 }
 
 func (f *File) claim() error {
-	if runtime.GOOS == "windows" { // where the lock would keep out our own writes
-		return nil
-	}
 	if locked, err := f.lock.TryLock(); !locked {
 		return cmp.Or(err, errors.New("another program is writing to it"))
 	}

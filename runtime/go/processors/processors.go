@@ -3,9 +3,6 @@
 package processors
 
 import (
-	"errors"
-	"syscall"
-
 	"github.com/ffgen/ffgen/runtime/go/flow"
 	"github.com/ffgen/ffgen/runtime/go/flow/store"
 )
@@ -47,7 +44,7 @@ func settle(s *flow.Session, f *flow.FlowFile, relationship string, err error) e
 
 // fail sends a FlowFile to failure. A full disk is not its fault, so that error is returned for a rollback.
 func fail(s *flow.Session, f *flow.FlowFile, err error) error {
-	if errors.Is(err, store.ErrFull) || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+	if store.IsFull(err) {
 		return err
 	}
 	s.Logger().Warn("routed to failure", "uuid", f.UUID(), "error", err)
