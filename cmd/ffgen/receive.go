@@ -81,7 +81,7 @@ func (r *receiver) run(cmd *cobra.Command, attempts int) error {
 		case err == nil:
 			idle, failures = idle+1, 0
 			pause = poll.Delay(idle)
-		case failure == nil || !failure.Class.Temporary():
+		case failure == nil || !failure.Class.Retryable():
 			return err
 		default:
 			// The client gives up early once it has handed records over, but these have been taken back.

@@ -141,7 +141,7 @@ func (o *Outbox) stop() {
 		return
 	}
 	o.stopped = true
-	if failure, ok := errors.AsType[*transport.BatchError](o.batcher.Close(o.ctx)); ok {
+	if failure, ok := errors.AsType[*transport.BatchingError](o.batcher.Close(o.ctx)); ok {
 		lost := o.recent[len(o.recent)-len(failure.FlowFiles):]
 		o.delivered -= int64(len(lost))
 		o.report(failure.Err.Error())

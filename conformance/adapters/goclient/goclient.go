@@ -56,7 +56,7 @@ func (a *Adapter) Answer(w *words.Words) error {
 	case "close":
 		err := a.batcher.Close(ctx)
 		sayResult(w, err)
-		stopped := &transport.BatchError{}
+		stopped := &transport.BatchingError{}
 		errors.As(err, &stopped)
 		w.Say(len(stopped.FlowFiles))
 	case "flood":

@@ -14,6 +14,7 @@ import (
 	"github.com/ffgen/ffgen/runtime/go/flowfile"
 	"github.com/ffgen/ffgen/runtime/go/internal/link"
 	"github.com/ffgen/ffgen/runtime/go/transport"
+	"github.com/ffgen/ffgen/runtime/go/wire"
 )
 
 // Options configure a [Client]. The zero value is usable.
@@ -31,6 +32,8 @@ type Options struct {
 	Penalty time.Duration
 	// Batch bounds what one Receive gets.
 	Batch BatchLimits
+	// Limits bound the attributes of each record that is received.
+	Limits wire.Limits
 }
 
 // A Client sends to the input port, and receives from the output port, of one name or id. It is safe for concurrent use.
@@ -38,6 +41,7 @@ type Client struct {
 	link     *link.Link
 	port     string
 	raw      bool
+	limits   wire.Limits
 	settings map[setting]string
 	cluster  *cluster
 	sockets  socketPool
@@ -56,7 +60,7 @@ func NewClient(url, port string, options Options) (*Client, error) {
 	case options.Penalty < 0 || batch.Count < 0 || batch.Bytes < 0 || batch.Duration < 0:
 		return nil, errors.New("the penalty and the batch limits cannot be negative")
 	}
-	c := &Client{port: port, raw: options.RAW}
+	c := &Client{port: port, raw: options.RAW, limits: options.Limits}
 	if c.link, err = link.New(options.Options, urls[0].Scheme); err != nil {
 		return nil, err
 	}
@@ -151,6 +155,7 @@ func (c *Client) ReceiveBatch(ctx context.Context, store func(iter.Seq2[*flowfil
 			if packets == nil {
 				return false, err
 			}
+			packets.records.Limits = c.limits
 			first, err := packets.next()
 			if errors.Is(err, io.EOF) {
 				err = errors.New("the server announced data and sent none")

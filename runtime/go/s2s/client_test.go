@@ -21,6 +21,7 @@ import (
 	"github.com/ffgen/ffgen/runtime/go/nifitest"
 	"github.com/ffgen/ffgen/runtime/go/s2s"
 	"github.com/ffgen/ffgen/runtime/go/transport"
+	"github.com/ffgen/ffgen/runtime/go/wire"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -321,5 +322,16 @@ func TestPullIsNeverRepeated(t *testing.T) {
 	_ = failure(t, err, transport.Unreachable)
 	if got := len(server.Requests(transport.StepTransfer)); got != 1 {
 		t.Errorf("%d requests", got)
+	}
+}
+
+func TestLimitsBoundReceivedRecords(t *testing.T) {
+	server := nifitest.NewServer(nifitest.Options{})
+	defer server.Close()
+	server.Output.Add(flowfile.New(nil, "a", "1", "b", "2"))
+	client, _ := s2s.NewClient(server.URL, nifitest.Port, s2s.Options{Limits: wire.Limits{Attributes: 1}})
+	defer client.Close()
+	if _, err := client.Receive(t.Context(), func([]*flowfile.FlowFile) error { return nil }); !errors.Is(err, wire.TooLarge) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -103,7 +103,7 @@ func (c *cluster) visit(ctx context.Context, v *view, d Direction, use func(tran
 			return failure
 		}
 		c.penalise(peer.URL, failure)
-		if step != transport.StepCreate || !failure.Class.Temporary() {
+		if step != transport.StepCreate || !failure.Class.Retryable() {
 			return failure
 		}
 		if len(peers) > 1 {
@@ -143,7 +143,7 @@ func (c *cluster) look(ctx context.Context) (_ *view, fresh bool, _ error) {
 		v.peers, err = c.client.Peers(ctx, v.site)
 	}
 	if err != nil {
-		if old != nil && link.Classed(err).Class.Temporary() && ctx.Err() == nil {
+		if old != nil && link.Classed(err).Class.Retryable() && ctx.Err() == nil {
 			return old, true, nil
 		}
 		return nil, true, err
@@ -216,7 +216,7 @@ func (c *cluster) restingLast(peers []Peer) []string {
 }
 
 func (c *cluster) penalise(url string, failure *transport.Error) {
-	if !failure.Class.Temporary() {
+	if !failure.Class.Retryable() {
 		return
 	}
 	c.mu.Lock()

@@ -92,7 +92,7 @@ func askInTurn[T any](c *cluster, sources []Peer, step transport.Step, ask func(
 		}
 		latest := link.At(err, step, url)
 		c.penalise(url, latest)
-		if failure == nil || failure.Class.Temporary() && !latest.Class.Temporary() {
+		if failure == nil || failure.Class.Retryable() && !latest.Class.Retryable() {
 			failure = latest
 		}
 	}

@@ -17,21 +17,23 @@ type BatcherOptions struct {
 	Bytes  int           // of content and attributes in a batch: 8 MiB unless set
 	Linger time.Duration // how long the first FlowFile waits for others: 100 ms unless set
 	// OnFailure takes over each batch that fails, and the Batcher goes on. It must not call the Batcher.
-	// Without it the Batcher stops, and every later call returns a [*BatchError].
+	// Without it the Batcher stops, and every later call returns a [*BatchingError].
 	OnFailure func([]*flowfile.FlowFile, error)
 }
 
-// A BatchError says why a [Batcher] has stopped, and hands back what it held.
-type BatchError struct {
+// A BatchingError says why a [Batcher] has stopped, and hands back what it held.
+type BatchingError struct {
 	FlowFiles []*flowfile.FlowFile // all that are not known to be delivered, in order
 	Tried     int                  // how many of the first were in the send that failed; the others were never sent
 	Err       error
 }
 
-func (e *BatchError) Error() string { return fmt.Sprintf("%d FlowFiles: %v", len(e.FlowFiles), e.Err) }
+func (e *BatchingError) Error() string {
+	return fmt.Sprintf("%d FlowFiles: %v", len(e.FlowFiles), e.Err)
+}
 
 // Unwrap returns the failure of the send.
-func (e *BatchError) Unwrap() error { return e.Err }
+func (e *BatchingError) Unwrap() error { return e.Err }
 
 // ErrClosed is the answer of a closed [Batcher].
 var ErrClosed = errors.New("the batcher is closed")
@@ -168,7 +170,7 @@ func (b *Batcher) send(files []*flowfile.FlowFile) {
 	defer b.mu.Unlock()
 	b.sending, b.settled = false, b.settled+int64(len(files))
 	if err != nil {
-		b.err = &BatchError{FlowFiles: append(files, b.filling...), Tried: len(files), Err: err}
+		b.err = &BatchingError{FlowFiles: append(files, b.filling...), Tried: len(files), Err: err}
 		b.filling, b.bytes, b.due = nil, 0, false
 	}
 	b.dispatch()

@@ -50,8 +50,8 @@ const (
 	Cancelled   Class = "cancelled"   // the caller's context ended
 )
 
-// Temporary reports whether trying again later can cure a failure of this class.
-func (c Class) Temporary() bool {
+// Retryable reports whether trying again later can cure a failure of this class.
+func (c Class) Retryable() bool {
 	return c == Unreachable || c == Timeout || c == Busy || c == Unavailable || c == Checksum
 }
 
@@ -86,6 +86,9 @@ func (e *Error) Error() string {
 	}
 	return text.String()
 }
+
+// Retryable reports whether sending again may help, and cannot duplicate.
+func (e *Error) Retryable() bool { return e.Class.Retryable() && e.Outcome == NotDelivered }
 
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Err }

@@ -69,7 +69,7 @@ func TestBatcherHoldsTwoBatchesAndHandsThemBack(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 		defer cancel()
 		taken := add(ctx, batcher, 100)
-		stopped, _ := errors.AsType[*transport.BatchError](batcher.Close(ctx))
+		stopped, _ := errors.AsType[*transport.BatchingError](batcher.Close(ctx))
 		if taken != 6 || stopped == nil || len(stopped.FlowFiles) != 6 || stopped.Tried != 3 {
 			t.Errorf("took %d, and ended with %+v", taken, stopped)
 		}

@@ -30,7 +30,7 @@ func (l *Link) Persist(ctx context.Context, attempt func() error, fresh func() b
 		failure := Classed(err)
 		failure.Attempts = attempts
 		blameContext(ctx, failure)
-		if !failure.Class.Temporary() || failure.Outcome != transport.NotDelivered || attempts >= l.Retry.Attempts || !fresh() {
+		if !failure.Retryable() || attempts >= l.Retry.Attempts || !fresh() {
 			return failure
 		}
 		delay := l.Retry.Delay(attempts)
