@@ -155,13 +155,23 @@ func (r *Reader) await(n int64) bool {
 	switch {
 	case r.err != nil:
 	case n > r.end-r.Offset() || n > math.MaxInt:
-		r.Fail(TooLarge, fmt.Sprintf("%d more bytes are needed, and the limit leaves %d", n, r.end-r.Offset()))
+		r.Fail(TooLarge, fmt.Sprintf("%d more bytes are needed, and %s leaves %d", n, r.boundName(), r.end-r.Offset()))
 	case r.has(int(n)):
 		return true
 	default:
 		r.truncated(n - int64(r.size-r.pos))
 	}
 	return false
+}
+
+func (r *Reader) boundName() string {
+	switch {
+	case r.end == math.MaxInt64:
+		return "the address space"
+	case r.share == 0:
+		return fmt.Sprintf("the header limit of %d bytes", r.Limits.headerBytes())
+	}
+	return fmt.Sprintf("the message limit of %d bytes", r.Limits.messageBytes())
 }
 
 var zeros [16]byte
