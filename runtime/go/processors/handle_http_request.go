@@ -105,7 +105,7 @@ func (h *requestHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			defer func() { <-h.open }()
 			h.exchange(w, r, origin)
 		default:
-			serving.Refuse(w, http.StatusServiceUnavailable, "too many requests are open")
+			serving.Refuse(w, http.StatusServiceUnavailable, fmt.Sprintf("the %s of %d are open", outstanding.Name, cap(h.open)))
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"github.com/ffgen/ffgen/runtime/go/el"
 	"github.com/ffgen/ffgen/runtime/go/flow"
 	"github.com/ffgen/ffgen/runtime/go/flow/provenance"
+	"github.com/ffgen/ffgen/runtime/go/internal/link"
 )
 
 var (
@@ -56,25 +56,13 @@ type response struct {
 func (r response) write(w http.ResponseWriter) {
 	maps.Copy(w.Header(), r.header)
 	w.WriteHeader(r.status)
-	err := r.body(pacedWriter{w})
+	paced := &link.PacedWriter{W: w, Timeout: 30 * time.Second, SetDeadline: http.NewResponseController(w).SetWriteDeadline}
+	err := r.body(paced)
+	_ = paced.SetDeadline(time.Now().Add(paced.Timeout)) // for what is still buffered
 	if errors.Is(err, http.ErrBodyNotAllowed) {
 		err = nil
 	}
 	r.done <- err
-}
-
-// A pacedWriter gives up on a client that stops reading.
-type pacedWriter struct{ http.ResponseWriter }
-
-func (w pacedWriter) Write(data []byte) (written int, err error) {
-	for chunk := range slices.Chunk(data, 64<<10) {
-		_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(30 * time.Second))
-		n, err := w.ResponseWriter.Write(chunk)
-		if written += n; err != nil {
-			return written, err
-		}
-	}
-	return written, nil
 }
 
 func parseStatus(text string) (int, error) {
