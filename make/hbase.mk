@@ -13,7 +13,7 @@ interop-cluster: cluster-java
 	cd conformance/cluster && $(CLUSTER_ENV) ../../scripts/isolated ../../build/cluster.test -test.v -test.timeout 30m -ffrun $(CURDIR)/build/ffrun $(ARGS)
 
 # Compiling the Java with every warning on is its lint.
-CLUSTER_JAVA := bench/hbase/AsyncPuts.java conformance/cluster/testdata/Oracle.java
+CLUSTER_JAVA := bench/hbase/AsyncPuts.java $(wildcard conformance/cluster/testdata/*.java)
 cluster-java: cluster-servers
 	$(JAVAC) -proc:none -Xlint:all,-path,-classfile -Werror -cp "$$(printf '%s/*:' $(TOOLS)/cluster/*/lib)" -d build/cluster $(CLUSTER_JAVA)
 

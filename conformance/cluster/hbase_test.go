@@ -120,6 +120,18 @@ func TestHBaseWritesSurviveMovesAndAKill(t *testing.T) {
 	sums.check(t, client, "faults")
 }
 
+func TestHBaseWritesSurviveASplitAndAMerge(t *testing.T) {
+	client := realHBase(t, "reshaped", "000120", "000160")
+	fill(t, client, "reshaped", counters, counters+1)
+	sums := keepWriting(t, client, "reshaped")
+	if said := runJava(t, "", "testdata/Reshape.java", server.Quorum, "reshaped", "000050"); !strings.Contains(said, "starts [, 000050, 000120]") {
+		t.Error(said)
+	}
+	sums.stop()
+	equal(t, counters+sums.puts, countRows(t, client, "reshaped"))
+	sums.check(t, client, "reshaped")
+}
+
 // With a timeout this short, gohbase keeps dropping the link and sending again.
 func TestHBaseIncrementIsExactOrUnknown(t *testing.T) {
 	patient := realHBase(t, "hasty")

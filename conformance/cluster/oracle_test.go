@@ -18,15 +18,20 @@ import (
 	"github.com/ffgen/ffgen/runtime/go/hbase/hbasetest"
 )
 
-func askJava(t *testing.T, questions []string) (answers [][]byte) {
+func runJava(t *testing.T, input string, sourceAndArgs ...string) string {
 	hbaseLib, err := cluster.HBaseJars.Lib()
 	stormLib, stormErr := cluster.StormJars.Lib()
 	must(t, errors.Join(err, stormErr))
-	java := exec.Command(jvm.Java(), "-XX:TieredStopAtLevel=1", "--add-opens=java.base/java.nio=ALL-UNNAMED", "-cp", stormLib+"/*:"+hbaseLib+"/*", "testdata/Oracle.java")
-	java.Stdin, java.Stderr = strings.NewReader(strings.Join(questions, "\n")), os.Stderr
+	java := exec.Command(jvm.Java(), "-XX:TieredStopAtLevel=1", "--add-opens=java.base/java.nio=ALL-UNNAMED", "-cp", stormLib+"/*:"+hbaseLib+"/*")
+	java.Args = append(java.Args, sourceAndArgs...)
+	java.Stdin, java.Stderr = strings.NewReader(input), os.Stderr
 	output, err := java.Output()
 	must(t, err)
-	for line := range strings.Lines(string(output)) {
+	return string(output)
+}
+
+func askJava(t *testing.T, questions []string) (answers [][]byte) {
+	for line := range strings.Lines(runJava(t, strings.Join(questions, "\n"), "testdata/Oracle.java")) {
 		answer, err := hex.DecodeString(strings.TrimSpace(line))
 		must(t, err)
 		answers = append(answers, answer)
