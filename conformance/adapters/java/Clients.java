@@ -6,11 +6,11 @@ import io.github.ffgen.FlowFile;
 import io.github.ffgen.FlowFileRecord;
 import io.github.ffgen.RecordSource;
 import io.github.ffgen.transport.Batch;
+import io.github.ffgen.transport.BatchingException;
 import io.github.ffgen.transport.BatchingSender;
 import io.github.ffgen.transport.Sender;
 import io.github.ffgen.transport.SiteToSiteClient;
 import io.github.ffgen.transport.TransportException;
-import io.github.ffgen.transport.UndeliveredException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -166,7 +166,7 @@ final class Clients {
                 return "delivered - - x";
             });
         } catch (TransportException e) {
-            handedBack = e instanceof UndeliveredException stopped ? stopped.flowFiles().size() : 0;
+            handedBack = e instanceof BatchingException stopped ? stopped.flowFiles().size() : 0;
             return (e.outcome() + " " + e.failureClass() + " " + e.step()).toLowerCase(Locale.ROOT) + " " + Replies.text(e.getMessage());
         }
     }

@@ -42,7 +42,7 @@ public final class BatchingSender implements AutoCloseable {
      * Sends at {@code count} FlowFiles, at {@code bytes} of content and attributes, or {@code linger} after a batch's first.
      *
      * @param onFailure takes each batch that fails, on the sending thread; with null, the sender
-     *     stops and each later call throws an {@link UndeliveredException}
+     *     stops and each later call throws a {@link BatchingException}
      */
     public BatchingSender(Sender client, int count, long bytes, Duration linger, BiConsumer<List<FlowFile>, TransportException> onFailure) {
         this.client = client;
@@ -118,7 +118,7 @@ public final class BatchingSender implements AutoCloseable {
             throw place().lost(e).unknownIf(true);
         }
         if (failure != null) {
-            throw new UndeliveredException(failure, filling);
+            throw new BatchingException(failure, filling);
         }
     }
 

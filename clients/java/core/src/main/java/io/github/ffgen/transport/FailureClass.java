@@ -27,14 +27,14 @@ public enum FailureClass {
     /** The thread was interrupted. */
     CANCELLED(false);
 
-    private final boolean curable;
+    private final boolean retried;
 
-    FailureClass(boolean curable) {
-        this.curable = curable;
+    FailureClass(boolean retried) {
+        this.retried = retried;
     }
 
-    /** Tells whether trying again can help. */
-    public boolean isCurable() {
-        return curable;
+    /** Tells whether the cause may pass. */
+    boolean isRetried() {
+        return retried;
     }
 }

@@ -78,8 +78,7 @@ public abstract sealed class Sender permits ListenHttpClient, SiteToSiteClient {
             try {
                 return attempt.run();
             } catch (TransportException e) {
-                boolean curable = e.failureClass().isCurable() && e.outcome() == Outcome.NOT_DELIVERED;
-                if (!curable || number == options.attempts || !canRestart.getAsBoolean()) {
+                if (!e.isRetryable() || number == options.attempts || !canRestart.getAsBoolean()) {
                     throw e.after(number);
                 }
                 LOG.log(System.Logger.Level.DEBUG, "trying again: {0}", e.getMessage());

@@ -64,7 +64,7 @@ final class Site {
                 views.put(direction, view);
                 return view;
             } catch (TransportException e) {
-                if (!e.failureClass().isCurable()) {
+                if (!e.failureClass().isRetried()) {
                     throw e;
                 }
                 penalties.failed(server);

@@ -122,10 +122,10 @@ public final class SiteToSiteClient extends Sender {
                     return count;
                 }
             } catch (TransportException e) {
-                if (e.failureClass().isCurable()) {
+                if (e.failureClass().isRetried()) {
                     site.penalties.failed(peer);
                 }
-                if (opened || !e.failureClass().isCurable()) {
+                if (opened || !e.failureClass().isRetried()) {
                     throw e;
                 }
                 failure = e;

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.Locale;
 
 /** A send or receive that did not end as delivered. It never holds a secret. */
-public sealed class TransportException extends IOException permits UndeliveredException {
+public sealed class TransportException extends IOException permits BatchingException {
     private static final long serialVersionUID = 1;
 
     private final Step step;
@@ -51,6 +51,11 @@ public sealed class TransportException extends IOException permits UndeliveredEx
     /** Returns how many times the whole transfer was tried. */
     public int attempts() {
         return attempts;
+    }
+
+    /** Tells whether trying again can help, and cannot deliver the batch twice. */
+    public boolean isRetryable() {
+        return failureClass.isRetried() && outcome == Outcome.NOT_DELIVERED;
     }
 
     TransportException unknownIf(boolean mayHaveCommitted) {

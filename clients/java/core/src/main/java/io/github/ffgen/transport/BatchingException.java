@@ -4,12 +4,12 @@ import io.github.ffgen.FlowFile;
 import java.util.List;
 
 /** The failure that stopped a {@link BatchingSender}, with the FlowFiles that it hands back. */
-public final class UndeliveredException extends TransportException {
+public final class BatchingException extends TransportException {
     private static final long serialVersionUID = 1;
 
     private final transient List<FlowFile> flowFiles;
 
-    UndeliveredException(TransportException failure, List<FlowFile> flowFiles) {
+    BatchingException(TransportException failure, List<FlowFile> flowFiles) {
         super(failure);
         this.flowFiles = List.copyOf(flowFiles);
     }
