@@ -8,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 
 /** Collects the body of an HTTP answer, and fails with {@link ErrorKind#TOO_LARGE} beyond a limit. For ffgen's own use. */
@@ -24,14 +23,20 @@ public final class BoundedBody implements HttpResponse.BodySubscriber<Bytes> {
         this.mostBytes = mostBytes;
     }
 
+    /** Returns the whole body. Cancelling it drops the connection. */
     @Override
-    public CompletionStage<Bytes> getBody() {
+    public CompletableFuture<Bytes> getBody() {
         return body;
     }
 
     @Override
     public void onSubscribe(Flow.Subscription granted) {
         subscription = granted;
+        body.whenComplete((bytes, failure) -> {
+            if (body.isCancelled()) {
+                granted.cancel();
+            }
+        });
         granted.request(Long.MAX_VALUE);
     }
 

@@ -6,15 +6,14 @@ import io.github.ffgen.Decoder;
 import io.github.ffgen.ErrorKind;
 import io.github.ffgen.WireReader;
 import io.github.ffgen.WireWriter;
+import io.github.ffgen.net.Tasks;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.net.SocketTimeoutException;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -45,14 +44,13 @@ final class SocketLink implements Link {
 
     @Override
     public <T> T exchange(WireWriter message, Decoder<T> reply) throws IOException {
-        long deadline = System.nanoTime() + options.timeout.toNanos();
+        Deadline deadline = new Deadline(host + ":" + port, options.timeout);
         try {
-            if (!turn.tryLock(options.timeout.toNanos(), TimeUnit.NANOSECONDS)) {
-                throw timeout();
+            if (!turn.tryLock(deadline.nanosLeft(), TimeUnit.NANOSECONDS)) {
+                throw deadline.missed();
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("the call was interrupted");
+            throw Deadline.interrupted();
         }
         try {
             return exchangeBy(deadline, message, reply);
@@ -61,27 +59,27 @@ final class SocketLink implements Link {
         }
     }
 
-    private <T> T exchangeBy(long deadline, WireWriter message, Decoder<T> reply) throws IOException {
+    private <T> T exchangeBy(Deadline deadline, WireWriter message, Decoder<T> reply) throws IOException {
         if (channel == null || !channel.isOpen()) {
             channel = SocketChannel.open();
         }
         SocketChannel current = channel;
         // A socket's own timeout bounds one read, and no write. Closing it bounds everything.
         CompletableFuture<Void> success = new CompletableFuture<>();
-        success.orTimeout(deadline - System.nanoTime(), TimeUnit.NANOSECONDS).exceptionally(failure -> drop(current));
+        success.orTimeout(deadline.nanosLeft(), TimeUnit.NANOSECONDS).exceptionally(failure -> drop(current));
         try {
             if (closed) {
                 throw new IOException("the client is closed");
             }
             if (!current.isConnected()) {
-                connect(current.socket());
+                connect(current.socket(), deadline);
             }
             send(message);
             T value = reply == null ? null : receive(reply);
             success.complete(null);
             return value;
         } catch (IOException e) {
-            throw success.isDone() ? timeout() : e;
+            throw success.isDone() ? deadline.missed() : e;
         } finally {
             if (success.cancel(false) || success.isCompletedExceptionally()) {
                 drop(current);
@@ -89,9 +87,9 @@ final class SocketLink implements Link {
         }
     }
 
-    private void connect(Socket plain) throws IOException {
+    private void connect(Socket plain, Deadline deadline) throws IOException {
         plain.setTcpNoDelay(true);
-        plain.connect(new InetSocketAddress(host, port));
+        plain.connect(deadline.await(Tasks.submit(Tasks.THREADS, () -> new InetSocketAddress(host, port))));
         Socket socket = plain;
         if (options.tls != null) {
             SSLSocket secure = (SSLSocket) options.tls.getSocketFactory().createSocket(plain, host, port, true);
@@ -130,10 +128,6 @@ final class SocketLink implements Link {
             throw e;
         }
         return options.protocol.borrow(reply, frame, options.limits);
-    }
-
-    private SocketTimeoutException timeout() {
-        return new SocketTimeoutException(host + ":" + port + " did not answer within " + options.timeout.toMillis() + " ms");
     }
 
     private static Void drop(SocketChannel failed) {
