@@ -146,3 +146,14 @@ func TestCompileBeyondTheLimitsOfAMethod(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestCompileKeysThatCollide(t *testing.T) {
+	p := newProject(t)
+	p.addIDL(p.load("testdata/keys.thrift"), backend.Options{})
+	source, err := os.ReadFile("testdata/CollidingKeys.java")
+	p.must(err)
+	p.add(backend.File{Path: "CollidingKeys.java", Content: source})
+	if got := p.run("CollidingKeys.check();"); got != "apart" {
+		t.Error(got)
+	}
+}

@@ -2,12 +2,11 @@ package io.github.ffgen;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -48,17 +47,29 @@ public final class Values {
         return map;
     }
 
+    /** Returns an empty map for keys that are lists, sets or maps. */
+    public static <K, V> Map<K, V> seededMap() {
+        return new SeededMap<>();
+    }
+
+    /** Returns an empty set for members that are lists, sets or maps. */
+    public static <T> Set<T> seededSet() {
+        return Collections.newSetFromMap(seededMap());
+    }
+
     /**
-     * Adds a field to a struct's hash code. The JDK's codes collide at will, which would let crafted
-     * structs make the decoding of a set or map quadratic.
+     * Adds a value to a seeded hash code, which only equal values share by more than chance. The JDK's
+     * codes collide at will, which would let crafted keys make the decoding of a set or map quadratic.
      */
     public static long hash(long before, Object value) {
         long hash = 0;
-        if (value instanceof String text) {
+        if (value == null) {
+            hash = Long.MIN_VALUE; // Unlike an empty container, and any enum.
+        } else if (value instanceof String text) {
             byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
             hash = KeyHash.of(bytes, 0, bytes.length);
         } else if (value instanceof Double number) {
-            hash = Double.doubleToLongBits(number + 0.0);
+            hash = Double.doubleToLongBits(number);
         } else if (value instanceof Number number) {
             hash = number.longValue();
         } else if (value instanceof UUID id) {
@@ -68,12 +79,11 @@ public final class Values {
                 hash = hash(hash, element);
             }
         } else if (value instanceof Set<?> set) {
-            // Both zeros may be members, and then count as one.
-            hash = set.stream().mapToLong(member -> hash(0, member)).distinct().sum();
+            hash = set.stream().mapToLong(member -> hash(0, member)).sum();
         } else if (value instanceof Map<?, ?> map) {
-            hash = map.entrySet().stream().mapToLong(entry -> hash(hash(0, entry.getKey()), entry.getValue())).distinct().sum();
+            hash = map.entrySet().stream().mapToLong(entry -> hash(hash(0, entry.getKey()), entry.getValue())).sum();
         } else {
-            hash = Objects.hashCode(value);
+            hash = value.hashCode();
         }
         return KeyHash.combine(before, hash);
     }
@@ -87,10 +97,10 @@ public final class Values {
             return list.stream().map(Values::comparable).toList();
         }
         if (value instanceof Set<?> set) {
-            return set.stream().map(Values::comparable).collect(Collectors.toSet());
+            return set.stream().map(Values::comparable).collect(Collectors.toCollection(Values::seededSet));
         }
         if (value instanceof Map<?, ?> map) {
-            Map<Object, Object> copy = new HashMap<>();
+            Map<Object, Object> copy = seededMap();
             map.forEach((key, element) -> copy.put(comparable(key), comparable(element)));
             return copy;
         }
