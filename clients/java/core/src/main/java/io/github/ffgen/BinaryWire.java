@@ -18,6 +18,8 @@ public final class BinaryWire {
     static final int LIST = 15;
     static final int UUID = 16;
 
+    private static final boolean VARINT_COUNTS = false;
+
     private BinaryWire() {}
 
     public static void writeBool(WireWriter writer, boolean value) {
@@ -29,12 +31,7 @@ public final class BinaryWire {
     }
 
     public static void writeString(WireWriter writer, String value) {
-        int start = writer.position;
-        writer.writeI32(value.length());
-        if (!writer.writeIfAscii(value)) {
-            writer.position = start;
-            writeBytes(writer, Bytes.of(value));
-        }
+        writer.writeCounted(value, VARINT_COUNTS);
     }
 
     public static String readString(WireReader reader) {
@@ -42,8 +39,7 @@ public final class BinaryWire {
     }
 
     public static void writeBytes(WireWriter writer, Bytes value) {
-        writer.writeI32(value.size);
-        writer.write(value);
+        writer.writeCounted(value, VARINT_COUNTS);
     }
 
     public static Bytes readBytes(WireReader reader) {

@@ -19,6 +19,8 @@ public final class CompactWire {
     /** In a list's header, this count says that the real one follows. */
     private static final int LONG_LIST = 15;
 
+    private static final boolean VARINT_COUNTS = true;
+
     private CompactWire() {}
 
     public static void writeBool(WireWriter writer, boolean value) {
@@ -30,12 +32,7 @@ public final class CompactWire {
     }
 
     public static void writeString(WireWriter writer, String value) {
-        int start = writer.position;
-        writer.writeVarint(value.length());
-        if (!writer.writeIfAscii(value)) {
-            writer.position = start;
-            writeBytes(writer, Bytes.of(value));
-        }
+        writer.writeCounted(value, VARINT_COUNTS);
     }
 
     public static String readString(WireReader reader) {
@@ -43,8 +40,7 @@ public final class CompactWire {
     }
 
     public static void writeBytes(WireWriter writer, Bytes value) {
-        writer.writeVarint(value.size);
-        writer.write(value);
+        writer.writeCounted(value, VARINT_COUNTS);
     }
 
     public static Bytes readBytes(WireReader reader) {

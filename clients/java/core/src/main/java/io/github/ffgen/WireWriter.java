@@ -114,17 +114,32 @@ public final class WireWriter extends OutputStream {
         position = at + count;
     }
 
-    /** Writes text if it is ASCII, and tells whether it was. Bytes are checked eight at a time, which characters cannot be. */
-    boolean writeIfAscii(String text) {
-        int at = position;
+    /** Writes UTF-8 after its length. ASCII is checked once it is written, since bytes can be checked eight at a time. */
+    void writeCounted(String text, boolean varint) {
+        int start = position;
         if (Utf8.isLatin1(text)) {
+            writeCount(text.length(), varint);
             writeAscii(text);
-            if (Utf8.isAscii(buffer, at, text.length())) {
-                return true;
+            if (Utf8.isAscii(buffer, position - text.length(), text.length())) {
+                return;
             }
         }
-        position = at;
-        return false;
+        position = start;
+        writeCounted(Bytes.of(text), varint);
+    }
+
+    /** Writes bytes after their length. */
+    void writeCounted(Bytes bytes, boolean varint) {
+        writeCount(bytes.size, varint);
+        write(bytes);
+    }
+
+    private void writeCount(int count, boolean varint) {
+        if (varint) {
+            writeVarint(count);
+        } else {
+            writeI32(count);
+        }
     }
 
     /** Writes text that is known to be ASCII. */
