@@ -19,12 +19,19 @@ test-java-idl:
 
 JAVA_DEPENDENCIES := org.apache.maven.plugins:maven-dependency-plugin:3.8.1
 
-# FUZZ_SECONDS of coverage-guided fuzzing. What it finds is left in clients/java/core/target.
+# FUZZ_SECONDS of coverage-guided fuzzing, shared among the targets. What it finds is left in build/java-fuzz.
 FUZZ_SECONDS ?= 20
-fuzz-java:
-	$(JAVA_MAVEN) -f clients/java/core -P fuzz test-compile $(JAVA_DEPENDENCIES):copy-dependencies -DincludeGroupIds=com.code-intelligence
-	cd clients/java/core/target && $(dir $(JAVAC))java -cp 'classes:test-classes:dependency/*' com.code_intelligence.jazzer.Jazzer \
-		--target_class=io.github.ffgen.CodecFuzzer -max_total_time=$(FUZZ_SECONDS)
+JAVA_FUZZERS := CodecFuzzer ScalarFuzzer rpc.EnvelopeFuzzer transport.TransportFuzzer net.PemFuzzer v1.V1Fuzzer
+JAVA_FUZZ = $(dir $(JAVAC))java -cp "$$(printf '%s:' $(CURDIR)/clients/java/*/target/*classes)$(TOOLS)/java-v1/*:jars/*"
+fuzz-java: $(TOOLS)/java-v1/.done
+	$(JAVA_MAVEN) -f clients/java test-compile
+	$(JAVA_MAVEN) -f clients/java/core -P fuzz $(JAVA_DEPENDENCIES):copy-dependencies -DincludeGroupIds=com.code-intelligence \
+		-DoutputDirectory=$(CURDIR)/build/java-fuzz/jars
+	cd build/java-fuzz && for target in $(JAVA_FUZZERS); do \
+		$(JAVA_FUZZ) io.github.ffgen.Fuzzing io.github.ffgen.$$target $$target && \
+		$(JAVA_FUZZ) com.code_intelligence.jazzer.Jazzer --target_class=io.github.ffgen.$$target -timeout=25 \
+			-max_total_time=$$(( ($(FUZZ_SECONDS) - 1) / $(words $(JAVA_FUZZERS)) + 1 )) $$target || exit; \
+	done
 
 # The adapter's recipe could fetch its own jars, but not where the tests of real servers run, with no network.
 ADAPTER_ENV += FFGEN_JAVA_CLASSPATH='$(TOOLS)/java-v1/*'

@@ -5,26 +5,37 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 
 /** A Jazzer target. The first byte chooses a codec, whose buffer and stream paths must agree on the rest. */
 public final class CodecFuzzer {
-    static final int CODECS = Protocol.values().length + 2;
+    private static final List<Protocol> PROTOCOLS = List.of(Protocol.values());
+    private static final List<Format> FORMATS = Stream.of(RecordLayouts.values()).map(Format::new).toList();
 
     private CodecFuzzer() {}
 
+    /** Returns a few FlowFiles in each codec. */
+    public static List<byte[]> seeds() {
+        Random random = new Random(2);
+        List<byte[]> seeds = new ArrayList<>();
+        for (int i = 0; i < 10; i++) {
+            List<FlowFile> flowFiles = Samples.flowFiles(random, 20);
+            PROTOCOLS.forEach(protocol -> seeds.add(Fuzzing.choosing(protocol.ordinal(), new RecordSet(flowFiles).encode(protocol))));
+            FORMATS.forEach(format -> seeds.add(Fuzzing.choosing(PROTOCOLS.size() + FORMATS.indexOf(format), format.pack(flowFiles))));
+        }
+        return seeds;
+    }
+
     /** Checks one input. */
     public static void fuzzerTestOneInput(byte[] data) throws Exception {
-        if (data.length == 0) {
-            return;
-        }
-        int codec = (data[0] & 0xff) % CODECS;
-        byte[] input = Arrays.copyOfRange(data, 1, data.length);
-        JsonDocument.parse(Bytes.wrap(input)); // It must not throw, whatever it is given.
-        if (codec < Protocol.values().length) {
-            checkThrift(Protocol.values()[codec], input);
+        int codec = Fuzzing.choice(data, PROTOCOLS.size() + FORMATS.size());
+        byte[] input = Fuzzing.rest(data);
+        if (codec < PROTOCOLS.size()) {
+            checkThrift(PROTOCOLS.get(codec), input);
         } else {
-            Format format = codec == CODECS - 1 ? Format.V2 : Format.V3;
+            Format format = FORMATS.get(codec - PROTOCOLS.size());
             agree(outcome(() -> format.unpack(input)), outcome(() -> readAll(format.reader(trickle(input)))));
         }
     }
@@ -65,7 +76,7 @@ public final class CodecFuzzer {
         }
     }
 
-    private static void agree(Object first, Object second) {
+    static void agree(Object first, Object second) {
         if (!first.equals(second)) {
             throw new AssertionError(first + " differs from " + second);
         }

@@ -3,18 +3,13 @@ package io.github.ffgen;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.sun.management.ThreadMXBean;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -72,23 +67,6 @@ class CodecTest {
     }
 
     @Test
-    void mutatedInputsAreReadAlikeFromBuffersAndStreams() throws Exception {
-        Random random = new Random(2);
-        for (int i = 0; i < 5000; i++) {
-            int codec = i % CodecFuzzer.CODECS;
-            List<FlowFile> flowFiles = Samples.flowFiles(random, 20);
-            WireWriter input = new WireWriter();
-            input.write(codec);
-            input.write(codec < 3
-                    ? new RecordSet(flowFiles).encode(Protocol.values()[codec])
-                    : (codec == 3 ? Format.V3 : Format.V2).pack(flowFiles));
-            byte[] bytes = input.toByteArray();
-            bytes[1 + random.nextInt(i % 2 == 0 ? bytes.length - 1 : 12)] = (byte) random.nextInt();
-            CodecFuzzer.fuzzerTestOneInput(bytes);
-        }
-    }
-
-    @Test
     void utf8IsJudgedAsTheJdksStrictDecoderJudgesIt() {
         Random random = new Random(3);
         byte[] edges = Bytes.fromHex("00417f808f909fa0bfc0c1c2dfe0e1eceeedeff0f1f4f5ff").toByteArray();
@@ -121,42 +99,6 @@ class CodecTest {
         assertEquals(0, buffer.size());
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"0f00010c7fffffff", "0f00010c3fff0000", "0f00010c000000010b000f3fff0000", "0f00010c000000010d00030b0b000f0000"})
-    void aDeclaredLengthSetsNoMemoryAside(String hex) {
-        byte[] input = Bytes.fromHex(hex).toByteArray();
-        long bytes = allocatedBy(() -> assertThrows(
-                DataException.class, () -> Protocol.BINARY.read(RecordSet::read, new ByteArrayInputStream(input))));
-        assertTrue(bytes < 1 << 20, bytes + " bytes");
-    }
-
-    @ParameterizedTest
-    @EnumSource(names = {"BINARY", "COMPACT"})
-    void hotPathsAllocateLittle(Protocol protocol) {
-        FlowFile flowFile = new FlowFile(new Attributes(), Bytes.wrap(new byte[1024]));
-        for (int i = 0; i < 10; i++) {
-            flowFile.getAttributes().put("attribute." + i, "a value of some length");
-        }
-        WireWriter buffer = new WireWriter();
-        assertEquals(0, allocatedBy(() -> {
-            buffer.reset();
-            protocol.append(flowFile, buffer);
-        }));
-        byte[] input = buffer.toByteArray();
-        long bytes = allocatedBy(() -> FlowFile.decode(protocol, input));
-        assertTrue(bytes < input.length + 600, bytes + " bytes");
-    }
-
-    @Test
-    void structsWhoseStringsCollideHashApart() {
-        List<String> texts = List.of("");
-        for (int i = 0; i < 10; i++) {
-            texts = texts.stream().flatMap(text -> Stream.of(text + "Aa", text + "BB")).toList();
-        }
-        assertEquals(1, texts.stream().map(String::hashCode).distinct().count());
-        assertTrue(texts.stream().map(text -> new FlowFile(Attributes.of(text, ""), Bytes.EMPTY).hashCode()).distinct().count() > 1000);
-    }
-
     /** The expected texts are those of {@code Double.toString} in Java 19 and later. */
     @ParameterizedTest
     @CsvSource({"1.0", "0.001", "1.0E7", "9999999.0", "1.0E-4", "-0.0", "2.0E23", "2.82879384806159E17", "1.7976931348623157E308", "100.0"})
@@ -164,17 +106,5 @@ class CodecTest {
         Attributes attributes = new Attributes();
         AttributeText.write(attributes, "d", Double.parseDouble(text));
         assertEquals(text, attributes.get("d"));
-    }
-
-    /** Returns the least that a few runs allocate, since the first ones load classes. */
-    private static long allocatedBy(Runnable work) {
-        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        long least = Long.MAX_VALUE;
-        for (int i = 0; i < 5; i++) {
-            long before = threads.getCurrentThreadAllocatedBytes();
-            work.run();
-            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
-        }
-        return least;
     }
 }

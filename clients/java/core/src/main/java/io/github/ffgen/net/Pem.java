@@ -4,8 +4,6 @@ import io.github.ffgen.WireWriter;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
@@ -33,8 +31,8 @@ final class Pem {
 
     private final List<MatchResult> blocks;
 
-    Pem(Path file) throws IOException {
-        blocks = BLOCK.matcher(Files.readString(file, StandardCharsets.ISO_8859_1)).results().toList();
+    Pem(byte[] file) {
+        blocks = BLOCK.matcher(new String(file, StandardCharsets.ISO_8859_1)).results().toList();
     }
 
     Certificate[] certificates() throws GeneralSecurityException {

@@ -91,7 +91,7 @@ public final class Tls {
         }
         KeyStore store = load(trustStore);
         if (ca != null) {
-            for (Certificate certificate : new Pem(ca).certificates()) {
+            for (Certificate certificate : new Pem(Files.readAllBytes(ca)).certificates()) {
                 store.setCertificateEntry("ca" + store.size(), certificate);
             }
         }
@@ -107,8 +107,8 @@ public final class Tls {
         }
         KeyStore store = load(keyStore);
         if (cert != null) {
-            Certificate[] chain = new Pem(cert).certificates();
-            Pem keyFile = new Pem(key != null ? key : cert);
+            Certificate[] chain = new Pem(Files.readAllBytes(cert)).certificates();
+            Pem keyFile = new Pem(Files.readAllBytes(key != null ? key : cert));
             store.setKeyEntry("client", keyFile.privateKey(chain[0].getPublicKey(), keyPassword), storePassword, chain);
         }
         KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
