@@ -42,10 +42,13 @@ final class Utf8 {
         return text.indexOf(REPLACEMENT) < 0 || isValid(bytes, offset, length) ? text : null;
     }
 
-    /** The JIT drops this loop for a string that the JVM stores in one byte a character. */
+    /**
+     * The JIT drops this loop for a string that the JVM stores in one byte a character. With {@code charAt}
+     * it stops doing so once any code in the process has called that on a wider string.
+     */
     static boolean isLatin1(String text) {
         for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) > 0xff) {
+            if (text.codePointAt(i) > 0xff) {
                 return false;
             }
         }
@@ -83,10 +86,15 @@ final class Utf8 {
     }
 
     static boolean isValid(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isSurrogate(text.charAt(i))) {
-                return text.codePoints().noneMatch(c -> Character.getType(c) == Character.SURROGATE);
+        if (isLatin1(text)) {
+            return true;
+        }
+        for (int i = 0; i < text.length(); ) {
+            int c = text.codePointAt(i);
+            if (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE) {
+                return false;
             }
+            i += Character.charCount(c);
         }
         return true;
     }
