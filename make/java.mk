@@ -20,7 +20,6 @@ test-java-idl:
 JAVA_DEPENDENCIES := org.apache.maven.plugins:maven-dependency-plugin:3.8.1
 
 # FUZZ_SECONDS of coverage-guided fuzzing, shared among the targets. What it finds is left in build/java-fuzz.
-FUZZ_SECONDS ?= 20
 JAVA_FUZZERS := CodecFuzzer ScalarFuzzer rpc.EnvelopeFuzzer transport.TransportFuzzer net.PemFuzzer v1.V1Fuzzer
 JAVA_FUZZ = $(dir $(JAVAC))java -cp "$$(printf '%s:' $(CURDIR)/clients/java/*/target/*classes)$(TOOLS)/java-v1/*:jars/*"
 fuzz-java: $(TOOLS)/java-v1/.done

@@ -54,7 +54,10 @@ final class Libthrift {
         FlowFileRequest[] requests = Arrays.stream(row.requests()).map(Libthrift::convert).toArray(FlowFileRequest[]::new);
         byte[][] encoded = row.encoded();
         String[][] keys = row.keys();
+        String[][] pairs = row.pairs();
         return switch (row.verb()) {
+            case "build" -> i -> codec.encode(
+                    new FlowFileRequest(requests[i].id, new ThriftFlowFile(Row.fill(new HashMap<>(), pairs[i]), requests[i].flowFile.content)));
             case "encode" -> i -> codec.encode(requests[i]);
             case "decode" -> i -> owned(codec.decode(new FlowFileRequest(), encoded[i]), encoded[i]);
             case "borrow" -> i -> codec.decode(new FlowFileRequest(), encoded[i]);

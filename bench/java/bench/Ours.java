@@ -1,5 +1,6 @@
 package bench;
 
+import io.github.ffgen.Attributes;
 import io.github.ffgen.Bytes;
 import io.github.ffgen.FlowFile;
 import io.github.ffgen.FlowFileRequest;
@@ -24,8 +25,13 @@ final class Ours {
         FlowFileRequest[] requests = row.requests();
         byte[][] encoded = row.encoded();
         String[][] keys = row.keys();
+        String[][] pairs = row.pairs();
         WireWriter buffer = new WireWriter();
         return switch (row.verb()) {
+            case "build" -> i -> {
+                FlowFile flowFile = new FlowFile(Row.fill(new Attributes(), pairs[i]), requests[i].getFlowFile().getContent());
+                return encode(protocol, new FlowFileRequest(requests[i].getId(), flowFile), buffer);
+            };
             case "encode" -> i -> encode(protocol, requests[i], buffer);
             case "decode" -> i -> FlowFileRequest.decode(protocol, encoded[i]);
             case "borrow" -> i -> protocol.borrow(FlowFileRequest::read, encoded[i]);

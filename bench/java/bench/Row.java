@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One subject doing one kind of work on one size of input. */
 record Row(String work, String size, String subject) {
@@ -82,6 +83,14 @@ record Row(String work, String size, String subject) {
                 .toArray(String[][]::new);
     }
 
+    /** Returns each input's keys and values in turn, as a program holds them before it builds a request. */
+    String[][] pairs() throws IOException {
+        return Arrays.stream(flowFiles())
+                .map(flowFile -> flowFile.getAttributes().entrySet().stream().flatMap(pair -> Stream.of(pair.getKey(), pair.getValue())))
+                .map(texts -> texts.toArray(String[]::new))
+                .toArray(String[][]::new);
+    }
+
     private static byte[][] once(FlowFileRequest[] requests, Function<FlowFileRequest, byte[]> encode) {
         Map<FlowFile, byte[]> known = new IdentityHashMap<>();
         return Arrays.stream(requests)
@@ -99,6 +108,13 @@ record Row(String work, String size, String subject) {
             System.arraycopy(contents[i], 0, reused, 0, reused.length);
             return reused;
         };
+    }
+
+    static <M extends Map<String, String>> M fill(M attributes, String[] pairs) {
+        for (int i = 0; i < pairs.length; i += 2) {
+            attributes.put(pairs[i], pairs[i + 1]);
+        }
+        return attributes;
     }
 
     /** Looks three attributes up, and sets one. */

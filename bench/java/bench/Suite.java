@@ -22,7 +22,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 public final class Suite {
     static final int MILLISECONDS = Integer.parseInt(System.getenv().getOrDefault("BENCH_MS", "200"));
 
-    private static final List<String> FLOWFILE_SIZES = List.of("tiny", "typical", "wide", "accented", "large");
+    private static final List<String> FLOWFILE_SIZES = List.of("tiny", "typical", "wide", "accented", "varied", "large");
     private static final List<String> USER_SIZES = List.of("parquet", "jaeger", "hive");
     private static final List<String> WORKS = List.of(
             "binary-encode", "binary-decode", "binary-borrow", "binary-edit",
@@ -66,6 +66,9 @@ public final class Suite {
                 }
             }
         }
+        for (String size : List.of("tiny", "typical", "wide")) {
+            rows.addAll(List.of(new Row("binary-build", size, "ours"), new Row("binary-build", size, "libthrift")));
+        }
         for (String size : RoundTrips.SIZES) {
             rows.addAll(List.of(new Row(RoundTrips.WORK, size, "ours"), new Row(RoundTrips.WORK, size, "libthrift")));
         }
@@ -89,7 +92,7 @@ public final class Suite {
                 .param("subject", row.subject())
                 .forks(Integer.parseInt(System.getenv().getOrDefault("BENCH_FORKS", "2")))
                 .warmupIterations(3)
-                .warmupTime(TimeValue.milliseconds(MILLISECONDS))
+                .warmupTime(TimeValue.milliseconds(MILLISECONDS / 4)) // Timed.prepare does most of the warming.
                 .measurementIterations(3)
                 .measurementTime(TimeValue.milliseconds(MILLISECONDS))
                 .threads(row.work().equals(RoundTrips.WORK) ? RoundTrips.THREADS : 1)

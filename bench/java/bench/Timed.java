@@ -16,7 +16,7 @@ import org.openjdk.jmh.annotations.State;
 /** The one JMH benchmark. A fork runs a single row, so the call of its operation is inlined. */
 @State(Scope.Thread)
 public class Timed {
-    private static final int MOST_SETTLING_ROUNDS = 20;
+    private static final int MOST_SETTLING_ROUNDS = 60;
 
     @Param("binary-decode")
     public String work;
