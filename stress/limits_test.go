@@ -96,8 +96,8 @@ func TestLimitsOfARecord(t *testing.T) {
 	header(64*MiB - 100)
 	s.works("ffgen ls long", `1\s+0\s+1`)
 	header(2*GiB - 1)
-	s.refuses("ffgen ls long", "too_large.*limit.* 671088")
-	s.refuses(`{ printf '{"attributes":{"k":"'; yes | tr -d '\n'; } | ffgen ls --from jsonl -`, "too_large.*limit.* 671088")
+	s.refuses("ffgen ls long", "too_large.*header limit of 67108864")
+	s.refuses(`{ printf '{"attributes":{"k":"'; yes | tr -d '\n'; } | ffgen ls --from jsonl -`, "too_large.*header limit of 67108864")
 }
 
 func TestLimitlessContent(t *testing.T) {
@@ -119,7 +119,7 @@ func TestLimitsOfAThriftValue(t *testing.T) {
 	s.writeSparse("in", v3Start(64*GiB), 64*GiB)
 	s.refuses("ffgen convert --to thrift-binary -o out in", "under 1 GiB")
 	s.writeSparse("in", "\x0f\x00\x01\x0c"+int32Text(1)+"\x0b\x00\x0f"+int32Text(2*GiB-1), 64*GiB)
-	s.refuses("ffgen ls --from thrift-binary in", "too_large.*limit.* 10737418")
+	s.refuses("ffgen ls --from thrift-binary in", "too_large.*message limit of 1073741824")
 	s.memory = 4 * GiB
 	s.refuses("ffgen decode --protocol binary in", "1073741824")
 

@@ -26,7 +26,6 @@ type File struct {
 	regular bool // and not standard output, a pipe or a device, which cannot be cut back
 	onDisk  bool // and so can be synced, as standard output may be too
 	lock    *flock.Flock
-	buffers sync.Pool
 
 	mu     sync.Mutex
 	size   int64 // of the whole records
@@ -36,7 +35,7 @@ type File struct {
 // OpenFile opens or creates a package; "-" is standard output. If a kill has left a part of a
 // record at its end, that is moved to a file of its own, of which note hears.
 func OpenFile(name string, note func(format string, args ...any)) (_ *File, err error) {
-	f := &File{file: os.Stdout, buffers: sync.Pool{New: func() any { return new(spool.Buffer) }}}
+	f := &File{file: os.Stdout}
 	if name == "-" {
 		info, err := f.file.Stat()
 		f.onDisk = err == nil && info.Mode().IsRegular()
@@ -131,7 +130,7 @@ func (*File) Full() bool { return false }
 
 // Begin starts a batch, which waits aside until it is committed.
 func (f *File) Begin(context.Context, transport.Origin) (transport.Delivery, error) {
-	held := f.buffers.Get().(*spool.Buffer)
+	held := new(spool.Buffer)
 	return &fileBatch{File: f, held: held, writer: flowfile.NewWriter(held, flowfile.V3)}, nil
 }
 
@@ -147,10 +146,7 @@ func (b *fileBatch) Add(record *flowfile.Record) error {
 	return b.writer.Write(record)
 }
 
-func (b *fileBatch) Rollback() {
-	b.held.Reset()
-	b.buffers.Put(b.held)
-}
+func (b *fileBatch) Rollback() { b.held.Reset() }
 
 func (b *fileBatch) Commit() error {
 	defer b.Rollback()
