@@ -10,7 +10,7 @@ VENV_PYTHON := $(VENV)/bin/python
 ADAPTER_ENV += FFGEN_PYTHON=$(VENV_PYTHON) FFGEN_MYPYC_PYTHON=$(VENV_PYTHON)
 adapter-tools: python-venv
 
-.PHONY: python-venv fuzz-python
+.PHONY: python-venv python-compiled fuzz-python
 
 # venv FOLDER REQUIREMENTS [PIP_FLAGS] installs again only when the requirements have changed.
 define venv
@@ -36,10 +36,14 @@ test-python: python-venv
 # copy-sdk FOLDER keeps what a build leaves behind out of the source tree.
 copy-sdk = rm -rf $(1) && mkdir -p $(1) && cp -R LICENSE $(addprefix clients/python/,README.md pyproject.toml setup.py src) $(1)
 
-test-python-compiled: python-venv
+python-compiled: python-venv
 	$(call copy-sdk,build/python/compiled)
 	cd build/python/compiled && FFGEN_COMPILE=1 FFGEN_OPTIMIZE=0 $(VENV_PYTHON) setup.py --quiet build_ext --inplace
-	cd clients/python && $(VENV_PYTHON) -m pytest -q -o pythonpath=$(CURDIR)/build/python/compiled/src
+
+PYTEST_COMPILED = $(VENV_PYTHON) -m pytest -q -o pythonpath=$(CURDIR)/build/python/compiled/src
+
+test-python-compiled: python-compiled
+	cd clients/python && $(PYTEST_COMPILED)
 
 # Generated projects must pass ruff and mypy, import and install.
 test-python-projects: python-venv
@@ -48,8 +52,10 @@ test-python-projects: python-venv
 conformance-python-corpus: python-venv
 	FFGEN_PYTHON_TOOLS=$(VENV)/bin go test ./generator/python -run PublicIDL
 
-fuzz-python: python-venv
-	cd clients/python && FFGEN_FUZZ_SECONDS=$(or $(FUZZ_SECONDS),300) $(VENV_PYTHON) -m pytest -q tests/test_fuzz.py
+# Each form gets half of the time.
+fuzz-python: export FFGEN_FUZZ_SECONDS = $(shell expr $(FUZZ_SECONDS) / 2)
+fuzz-python: python-compiled
+	cd clients/python && $(VENV_PYTHON) -m pytest -q tests/test_fuzz.py && $(PYTEST_COMPILED) tests/test_fuzz.py
 
 bench-python: python-venv bench-inputs
 	$(call venv,$(TOOLS)/python-peers,bench/python/requirements.txt,--no-deps)

@@ -19,7 +19,7 @@ from ffgen.wire import COMPILED
 INPUTS = pathlib.Path(sys.argv[1])
 FILTER = re.compile(os.environ.get("BENCH_FILTER", ""))
 ITERATION_NS = int(os.environ.get("BENCH_MS", "200")) * 1_000_000
-SIZES = ["tiny", "typical", "wide", *(["accented", "large"] if COMPILED else [])]
+SIZES = ["tiny", "typical", "wide", *(["accented", "varied", "large"] if COMPILED else [])]
 USERS_TYPES = {"parquet": "FileMetaData", "jaeger": "Batch", "hive": "Table"}
 
 

@@ -18,8 +18,8 @@ COMPILED = [
     "src/ffgen/_streams.py",
     "src/ffgen/wire/_[a-z]*.py",
 ]
-# These define subclasses of Python's own classes, which gain nothing from compiling.
-PLAIN = ("_enums.py", "_values.py")
+# These hold stand-ins for mypyc's names, or subclasses of Python's classes, which gain nothing.
+PLAIN = ("_enums.py", "_native.py", "_values.py")
 
 if os.environ.get("FFGEN_COMPILE") != "1":
     setup()
@@ -31,8 +31,5 @@ else:
 
     paths = sorted(path for pattern in COMPILED for path in glob.glob(pattern))
     paths = [path for path in paths if not (path.endswith(PLAIN) and "wire" in path)]
-    setup(
-        ext_modules=mypycify(
-            paths, opt_level=os.environ.get("FFGEN_OPTIMIZE", "3"), debug_level="0"
-        )
-    )
+    modules = mypycify(paths, opt_level=os.environ.get("FFGEN_OPTIMIZE", "3"), debug_level="0")
+    setup(ext_modules=modules, install_requires=["librt>=0.17"])

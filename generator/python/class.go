@@ -18,6 +18,7 @@ type class struct {
 	Dispatch           []dispatch
 	Private, Exception bool
 	HoldsDouble        bool
+	Acyclic            bool
 	Binding            *binding
 
 	byModel map[*model.Field]*field
@@ -51,6 +52,7 @@ func (m *module) class(s *plan.Struct) *class {
 		Struct: s, Name: m.idents[s.Struct], Table: "_" + strings.ToUpper(m.stems[s.Struct]) + "_FIELDS",
 		Private: isPrivate(s.Struct), Exception: s.Kind == model.Exception, byModel: map[*model.Field]*field{},
 	}
+	c.Acyclic = m.isAcyclic(&model.Type{Kind: model.StructRef, Struct: s.Struct})
 	var entries, docs []string
 	for _, f := range s.Fields {
 		view := m.field(f)
@@ -112,6 +114,23 @@ func withSection(doc, otherwise, title string, entries []string) string {
 		return doc
 	}
 	return cmp.Or(doc, otherwise) + "\n\n" + title + ":\n" + strings.Join(entries, "\n")
+}
+
+// isAcyclic reports whether nothing that a value holds can refer back to it, so that compiled code may hide it
+// from the garbage collector. An exception holds its traceback, and a stream may hold anything.
+func (n *naming) isAcyclic(t *model.Type) bool {
+	switch {
+	case t == nil:
+		return true
+	case t.Kind != model.StructRef:
+		return t.Kind != model.Stream && n.isAcyclic(t.Key) && n.isAcyclic(t.Elem)
+	}
+	s := t.Struct
+	if _, seen := n.acyclic[s]; !seen {
+		n.acyclic[s] = false // for a search that comes back to it
+		n.acyclic[s] = s.Kind != model.Exception && !slices.ContainsFunc(s.Fields, func(f *model.Field) bool { return !n.isAcyclic(f.Type) })
+	}
+	return n.acyclic[s]
 }
 
 // Slots returns the value of __slots__.

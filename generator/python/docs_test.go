@@ -78,7 +78,11 @@ func TestExamplesOfTheManualRun(t *testing.T) {
 	if got, want := len(nifi.Input.FlowFiles()), 1+3+2+2000; got != want {
 		t.Errorf("NiFi got %d FlowFiles, want %d", got, want)
 	}
-	if inbox, _ := os.ReadFile(filepath.Join(p.dir, "inbox.pkg")); !strings.HasSuffix(string(inbox), "waiting") {
-		t.Errorf("inbox.pkg holds %q", inbox)
+	stored, _ := filepath.Glob(filepath.Join(p.dir, "*.inbox"))
+	if len(stored) != 1 {
+		t.Fatalf("the handler stored %q, want one batch", stored)
+	}
+	if inbox, _ := os.ReadFile(stored[0]); !strings.HasSuffix(string(inbox), "waiting") {
+		t.Errorf("the batch holds %q", inbox)
 	}
 }

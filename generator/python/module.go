@@ -88,7 +88,7 @@ func (m *module) print(source, doc string, exports []string) string {
 		Body                  string
 		OpensWithDefinition   bool
 	}{Notice: backend.Notice(source), Doc: doc, Typing: slices.Sorted(maps.Keys(m.typing)), Body: body}
-	view.OpensWithDefinition = strings.HasPrefix(body, "class ") || strings.HasPrefix(body, "def ")
+	view.OpensWithDefinition = strings.HasPrefix(body, "class ") || strings.HasPrefix(body, "def ") || strings.HasPrefix(body, "@")
 	used := usedSupport(body)
 	maps.Copy(used, m.aliases)
 	for _, name := range slices.SortedFunc(maps.Keys(used), compareModules) {
@@ -113,7 +113,7 @@ func usedSupport(body string) map[string]string {
 			if !found {
 				break
 			}
-			if strings.ContainsAny(before[max(len(before), 1)-1:], " ([{=") {
+			if strings.ContainsAny(before[max(len(before), 1)-1:], " ([{=@") {
 				used[name] = alias
 				break
 			}

@@ -39,6 +39,8 @@ type naming struct {
 	idents map[any]string
 	// stems has a word for each struct and enum, from which its private names are made.
 	stems map[any]string
+	// acyclic has the answers of isAcyclic so far.
+	acyclic map[*model.Struct]bool
 }
 
 type pkg struct {
@@ -66,7 +68,7 @@ func (h *home) claimStem(name string) string {
 }
 
 func newNaming(p *plan.Program, sdk bool) *naming {
-	n := &naming{Program: p, homes: map[*model.File]*home{}, idents: map[any]string{}, stems: map[any]string{}}
+	n := &naming{Program: p, homes: map[*model.File]*home{}, idents: map[any]string{}, stems: map[any]string{}, acyclic: map[*model.Struct]bool{}}
 	packages := map[string]*pkg{}
 	for _, f := range p.Files {
 		h := &home{}

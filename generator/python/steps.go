@@ -89,7 +89,7 @@ func (s site) Function() string { return s.function(s.verb, s.Step.(plan.Nested)
 func (s site) Converted(expression string) string {
 	switch t := s.Step.(plan.Scalar).Type; {
 	case t != nil && t.Kind == model.EnumRef:
-		return s.membersTable(t.Enum) + "[" + expression + "]"
+		return s.membersTable(t.Enum) + ".find(" + expression + ")"
 	case t != nil && t.Kind == model.Double && s.Frozen:
 		return "_wire.key_double(" + expression + ")"
 	default:

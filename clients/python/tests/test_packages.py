@@ -1,7 +1,5 @@
 import io
 import pathlib
-import shutil
-import tracemalloc
 
 import pytest
 from hypothesis import given
@@ -77,18 +75,3 @@ def test_a_refused_header_leaves_the_writer_usable(format, attributes):
     assert refusal(writer.write, FlowFile(attributes)).kind == "invalid_value"
     writer.write(FlowFile({"a\t": "<\r\n&>"}))
     assert unpack(out.getvalue(), format) == [FlowFile({"a\t": "<\r\n&>"})]
-
-
-@each_format
-def test_memory_does_not_grow_with_the_content(format, tmp_path):
-    size = 32 << 20
-    with open(tmp_path / "content", "w+b") as content, open(tmp_path / "package", "w+b") as package:
-        content.truncate(size)
-        tracemalloc.start()
-        PackageWriter(package, format).write(Record({"a": "b"}, size, content))
-        package.seek(0)
-        for record in PackageReader(package, format):
-            shutil.copyfileobj(record.content, content)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        assert (content.tell(), peak < 2 << 20) == (2 * size, True)

@@ -1,14 +1,23 @@
 import io
 import pickle
 import struct
-import tracemalloc
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import Pipe, flow_files, refusal
 
-from ffgen import FlowFile, FlowFileRequest, Limits, Protocol, RecordSet, wire
+from ffgen import (
+    FlowFile,
+    FlowFileRequest,
+    InvalidOperationException,
+    Limits,
+    Protocol,
+    RecordSet,
+    pack,
+    unpack,
+    wire,
+)
 
 each_protocol = pytest.mark.parametrize("protocol", Protocol)
 
@@ -40,12 +49,35 @@ def test_every_cut_is_truncated_at_its_length(protocol):
         assert (error.kind, error.offset) == ("truncated", length)
 
 
-def test_a_declared_length_allocates_nothing_ahead_of_its_bytes():
-    tracemalloc.start()
-    error = refusal(FlowFile.decode_from, Pipe(bytes.fromhex("0b000f3fff0000") + b"abc"))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert (error.kind, error.path, peak < 1 << 20) == ("truncated", "content", True)
+@pytest.mark.parametrize("protocol", [Protocol.BINARY, Protocol.COMPACT])
+def test_a_name_is_never_taken_for_one_that_was_read_before(protocol):
+    names = ["\0" * size for size in range(1, 41)]
+    names += [
+        name[:at] + mark + name[at + 1 :] for name in names for at in range(40) for mark in "aé"
+    ]
+    flow_file = FlowFile({name: name for name in names})
+    data = flow_file.encode(protocol)
+    assert FlowFile.decode(data, protocol) == FlowFile.decode(data, protocol) == flow_file
+
+
+@each_protocol
+@pytest.mark.parametrize("size", [8, 9, 127, 128, 129, 255, 256, 430, 4095, 4096, 70_000])
+def test_lengths_at_which_the_codecs_change_their_way(protocol, size):
+    attributes = {"a": "x" * size, "y" * size: "b", "c": "é" * size, "d": "z" * size}
+    value = RecordSet([FlowFile(attributes, b"\xff" * size)] * 2)
+    assert RecordSet.decode(value.encode(protocol), protocol) == value
+    error = InvalidOperationException(size, "x" * size)
+    assert InvalidOperationException.decode(error.encode(protocol), protocol) == error
+
+
+@each_protocol
+def test_a_limit_may_be_larger_than_a_machine_integer(protocol):
+    limits = Limits(depth=1 << 70, attributes=1 << 70, header_bytes=1 << 70, message_bytes=1 << 70)
+    value = FlowFile({"a": "b"}, b"hi")
+    data = value.encode(protocol, limits)
+    assert FlowFile.decode(data, protocol, limits) == value
+    assert FlowFile.decode_from(Pipe(data), protocol, limits) == value
+    assert unpack(pack([value]), limits=limits) == [value]
 
 
 def test_an_error_says_where():

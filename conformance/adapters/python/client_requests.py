@@ -37,10 +37,10 @@ class Zeros(io.RawIOBase):
 def _result(work: Callable[[], object]) -> str:
     try:
         work()
-    except (nifi.TransportError, nifi.SenderStoppedError) as raised:
+    except (nifi.TransportError, nifi.BatchingError) as raised:
         error = raised if isinstance(raised, nifi.TransportError) else raised.__cause__
         assert isinstance(error, nifi.TransportError)
-        return f"{error.outcome} {error.failure} {error.step} {show(str(error))}"
+        return f"{error.outcome} {error.failure_class} {error.step} {show(str(error))}"
     except ffgen.DataError as error:
         return f"not_delivered local transfer {show(str(error))}"
     return "delivered - - x"
@@ -130,7 +130,7 @@ class Session:
 
     def batcher(self, q: Request) -> str:
         self._batcher = self._styled("BatchingSender")(
-            self._client, count=q.number(), size=q.number(), linger=q.number() / 1000
+            self._client, count=q.number(), bytes=q.number(), linger=q.number() / 1000
         )
         return ""
 
@@ -143,7 +143,7 @@ class Session:
         def work() -> None:
             try:
                 close(self._batcher)
-            except nifi.SenderStoppedError as error:
+            except nifi.BatchingError as error:
                 returned.extend(error.flow_files)
                 raise
 

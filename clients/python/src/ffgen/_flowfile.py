@@ -43,9 +43,9 @@ class InvalidOperationException(Exception):
         self, protocol: _wire.Protocol = _wire.BINARY, limits: _wire.Limits = _wire.DEFAULT_LIMITS
     ) -> bytes:
         """Returns the value in a Thrift protocol."""
-        out: list[bytes] = []
+        out = _wire.Writer()
         self._write(out, protocol, limits.depth)
-        return b"".join(out)
+        return _wire.joined(out)
 
     def encode_to(
         self,
@@ -97,7 +97,7 @@ class InvalidOperationException(Exception):
     def _values(self) -> tuple[object, ...]:
         return (self.code, self.description)
 
-    def _write(self, out: list[bytes], protocol: _wire.Protocol, depth: int) -> None:
+    def _write(self, out: _wire.Writer, protocol: _wire.Protocol, depth: int) -> None:
         if protocol is _wire.BINARY:
             _write_binary_invalid_operation_exception(out, self, depth)
         elif protocol is _wire.COMPACT:
@@ -118,6 +118,7 @@ class InvalidOperationException(Exception):
         raise _wire.unknown_choice(protocol, "Protocol")
 
 
+@_wire.mypyc_attr(acyclic=True)
 class FlowFile:
     """One piece of data and the attributes that describe it, held in memory (ThriftFlowFile in the IDL).
 
@@ -136,9 +137,9 @@ class FlowFile:
         self, protocol: _wire.Protocol = _wire.BINARY, limits: _wire.Limits = _wire.DEFAULT_LIMITS
     ) -> bytes:
         """Returns the value in a Thrift protocol."""
-        out: list[bytes] = []
+        out = _wire.Writer()
         self._write(out, protocol, limits.depth)
-        return b"".join(out)
+        return _wire.joined(out)
 
     def encode_to(
         self,
@@ -187,7 +188,7 @@ class FlowFile:
     def _values(self) -> tuple[object, ...]:
         return (self.attributes, self.content)
 
-    def _write(self, out: list[bytes], protocol: _wire.Protocol, depth: int) -> None:
+    def _write(self, out: _wire.Writer, protocol: _wire.Protocol, depth: int) -> None:
         if protocol is _wire.BINARY:
             _write_binary_flow_file(out, self, depth)
         elif protocol is _wire.COMPACT:
@@ -208,6 +209,7 @@ class FlowFile:
         raise _wire.unknown_choice(protocol, "Protocol")
 
 
+@_wire.mypyc_attr(acyclic=True)
 class FlowFileRequest:
     """A FlowFile sent for processing.
 
@@ -226,9 +228,9 @@ class FlowFileRequest:
         self, protocol: _wire.Protocol = _wire.BINARY, limits: _wire.Limits = _wire.DEFAULT_LIMITS
     ) -> bytes:
         """Returns the value in a Thrift protocol."""
-        out: list[bytes] = []
+        out = _wire.Writer()
         self._write(out, protocol, limits.depth)
-        return b"".join(out)
+        return _wire.joined(out)
 
     def encode_to(
         self,
@@ -277,7 +279,7 @@ class FlowFileRequest:
     def _values(self) -> tuple[object, ...]:
         return (self.id, self.flow_file)
 
-    def _write(self, out: list[bytes], protocol: _wire.Protocol, depth: int) -> None:
+    def _write(self, out: _wire.Writer, protocol: _wire.Protocol, depth: int) -> None:
         if protocol is _wire.BINARY:
             _write_binary_flow_file_request(out, self, depth)
         elif protocol is _wire.COMPACT:
@@ -298,6 +300,7 @@ class FlowFileRequest:
         raise _wire.unknown_choice(protocol, "Protocol")
 
 
+@_wire.mypyc_attr(acyclic=True)
 class FlowFileReply:
     """The answer to a FlowFileRequest.
 
@@ -323,9 +326,9 @@ class FlowFileReply:
         self, protocol: _wire.Protocol = _wire.BINARY, limits: _wire.Limits = _wire.DEFAULT_LIMITS
     ) -> bytes:
         """Returns the value in a Thrift protocol."""
-        out: list[bytes] = []
+        out = _wire.Writer()
         self._write(out, protocol, limits.depth)
-        return b"".join(out)
+        return _wire.joined(out)
 
     def encode_to(
         self,
@@ -374,7 +377,7 @@ class FlowFileReply:
     def _values(self) -> tuple[object, ...]:
         return (self.response_code, self.id, self.flow_file)
 
-    def _write(self, out: list[bytes], protocol: _wire.Protocol, depth: int) -> None:
+    def _write(self, out: _wire.Writer, protocol: _wire.Protocol, depth: int) -> None:
         if protocol is _wire.BINARY:
             _write_binary_flow_file_reply(out, self, depth)
         elif protocol is _wire.COMPACT:
@@ -395,6 +398,7 @@ class FlowFileReply:
         raise _wire.unknown_choice(protocol, "Protocol")
 
 
+@_wire.mypyc_attr(acyclic=True)
 class RecordSet:
     """Several FlowFiles in one value.
 
@@ -411,9 +415,9 @@ class RecordSet:
         self, protocol: _wire.Protocol = _wire.BINARY, limits: _wire.Limits = _wire.DEFAULT_LIMITS
     ) -> bytes:
         """Returns the value in a Thrift protocol."""
-        out: list[bytes] = []
+        out = _wire.Writer()
         self._write(out, protocol, limits.depth)
-        return b"".join(out)
+        return _wire.joined(out)
 
     def encode_to(
         self,
@@ -462,7 +466,7 @@ class RecordSet:
     def _values(self) -> tuple[object, ...]:
         return (self.flow_files,)
 
-    def _write(self, out: list[bytes], protocol: _wire.Protocol, depth: int) -> None:
+    def _write(self, out: _wire.Writer, protocol: _wire.Protocol, depth: int) -> None:
         if protocol is _wire.BINARY:
             _write_binary_record_set(out, self, depth)
         elif protocol is _wire.COMPACT:
@@ -484,7 +488,7 @@ class RecordSet:
 
 
 def _write_binary_invalid_operation_exception(
-    out: list[bytes], value: InvalidOperationException, depth: int
+    out: _wire.Writer, value: InvalidOperationException, depth: int
 ) -> None:
     try:
         field = 1
@@ -501,7 +505,7 @@ def _write_binary_invalid_operation_exception(
 def _read_binary_invalid_operation_exception(r: _wire.Reader) -> InvalidOperationException:
     f_code = 0
     f_description = ""
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_binary_field(r, key):
         try:
             if key == 0x0108:
@@ -518,7 +522,7 @@ def _read_binary_invalid_operation_exception(r: _wire.Reader) -> InvalidOperatio
 
 
 def _write_compact_invalid_operation_exception(
-    out: list[bytes], value: InvalidOperationException, depth: int
+    out: _wire.Writer, value: InvalidOperationException, depth: int
 ) -> None:
     try:
         field = 1
@@ -535,7 +539,7 @@ def _write_compact_invalid_operation_exception(
 def _read_compact_invalid_operation_exception(r: _wire.Reader) -> InvalidOperationException:
     f_code = 0
     f_description = ""
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_compact_field(r, key):
         try:
             if key == 0x0105:
@@ -552,7 +556,7 @@ def _read_compact_invalid_operation_exception(r: _wire.Reader) -> InvalidOperati
 
 
 def _write_json_invalid_operation_exception(
-    out: list[bytes], value: InvalidOperationException, depth: int
+    out: _wire.Writer, value: InvalidOperationException, depth: int
 ) -> None:
     out.append(b"{")
     try:
@@ -572,7 +576,7 @@ def _write_json_invalid_operation_exception(
 def _read_json_invalid_operation_exception(r: _wire.Reader) -> InvalidOperationException:
     f_code = 0
     f_description = ""
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_json_field(r, key):
         try:
             if key == 0x0108:
@@ -588,7 +592,7 @@ def _read_json_invalid_operation_exception(r: _wire.Reader) -> InvalidOperationE
     return InvalidOperationException(f_code, f_description)
 
 
-def _write_binary_flow_file(out: list[bytes], value: FlowFile, depth: int) -> None:
+def _write_binary_flow_file(out: _wire.Writer, value: FlowFile, depth: int) -> None:
     try:
         field = 3
         out.append(b"\x0d\x00\x03")
@@ -604,7 +608,7 @@ def _write_binary_flow_file(out: list[bytes], value: FlowFile, depth: int) -> No
 def _read_binary_flow_file(r: _wire.Reader) -> FlowFile:
     f_attributes: dict[str, str] | None = None
     f_content = b""
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_binary_field(r, key):
         try:
             if key == 0x030D:
@@ -620,7 +624,7 @@ def _read_binary_flow_file(r: _wire.Reader) -> FlowFile:
     return FlowFile(f_attributes, f_content)
 
 
-def _write_compact_flow_file(out: list[bytes], value: FlowFile, depth: int) -> None:
+def _write_compact_flow_file(out: _wire.Writer, value: FlowFile, depth: int) -> None:
     try:
         field = 3
         out.append(b";")
@@ -636,7 +640,7 @@ def _write_compact_flow_file(out: list[bytes], value: FlowFile, depth: int) -> N
 def _read_compact_flow_file(r: _wire.Reader) -> FlowFile:
     f_attributes: dict[str, str] | None = None
     f_content = b""
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_compact_field(r, key):
         try:
             if key == 0x030B:
@@ -652,7 +656,7 @@ def _read_compact_flow_file(r: _wire.Reader) -> FlowFile:
     return FlowFile(f_attributes, f_content)
 
 
-def _write_json_flow_file(out: list[bytes], value: FlowFile, depth: int) -> None:
+def _write_json_flow_file(out: _wire.Writer, value: FlowFile, depth: int) -> None:
     out.append(b"{")
     try:
         field = 3
@@ -671,7 +675,7 @@ def _write_json_flow_file(out: list[bytes], value: FlowFile, depth: int) -> None
 def _read_json_flow_file(r: _wire.Reader) -> FlowFile:
     f_attributes: dict[str, str] | None = None
     f_content = b""
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_json_field(r, key):
         try:
             if key == 0x030D:
@@ -687,7 +691,7 @@ def _read_json_flow_file(r: _wire.Reader) -> FlowFile:
     return FlowFile(f_attributes, f_content)
 
 
-def _write_binary_flow_file_request(out: list[bytes], value: FlowFileRequest, depth: int) -> None:
+def _write_binary_flow_file_request(out: _wire.Writer, value: FlowFileRequest, depth: int) -> None:
     try:
         field = 1
         out.append(b"\x0a\x00\x01")
@@ -704,7 +708,7 @@ def _write_binary_flow_file_request(out: list[bytes], value: FlowFileRequest, de
 def _read_binary_flow_file_request(r: _wire.Reader) -> FlowFileRequest:
     f_id = 0
     f_flow_file: FlowFile | None = None
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_binary_field(r, key):
         try:
             if key == 0x010A:
@@ -720,7 +724,7 @@ def _read_binary_flow_file_request(r: _wire.Reader) -> FlowFileRequest:
     return FlowFileRequest(f_id, f_flow_file)
 
 
-def _write_compact_flow_file_request(out: list[bytes], value: FlowFileRequest, depth: int) -> None:
+def _write_compact_flow_file_request(out: _wire.Writer, value: FlowFileRequest, depth: int) -> None:
     try:
         field = 1
         out.append(b"\x16")
@@ -737,7 +741,7 @@ def _write_compact_flow_file_request(out: list[bytes], value: FlowFileRequest, d
 def _read_compact_flow_file_request(r: _wire.Reader) -> FlowFileRequest:
     f_id = 0
     f_flow_file: FlowFile | None = None
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_compact_field(r, key):
         try:
             if key == 0x0106:
@@ -753,7 +757,7 @@ def _read_compact_flow_file_request(r: _wire.Reader) -> FlowFileRequest:
     return FlowFileRequest(f_id, f_flow_file)
 
 
-def _write_json_flow_file_request(out: list[bytes], value: FlowFileRequest, depth: int) -> None:
+def _write_json_flow_file_request(out: _wire.Writer, value: FlowFileRequest, depth: int) -> None:
     out.append(b"{")
     try:
         field = 1
@@ -773,7 +777,7 @@ def _write_json_flow_file_request(out: list[bytes], value: FlowFileRequest, dept
 def _read_json_flow_file_request(r: _wire.Reader) -> FlowFileRequest:
     f_id = 0
     f_flow_file: FlowFile | None = None
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_json_field(r, key):
         try:
             if key == 0x010A:
@@ -789,7 +793,7 @@ def _read_json_flow_file_request(r: _wire.Reader) -> FlowFileRequest:
     return FlowFileRequest(f_id, f_flow_file)
 
 
-def _write_binary_flow_file_reply(out: list[bytes], value: FlowFileReply, depth: int) -> None:
+def _write_binary_flow_file_reply(out: _wire.Writer, value: FlowFileReply, depth: int) -> None:
     try:
         field = 1
         out.append(b"\x08\x00\x01")
@@ -810,11 +814,11 @@ def _read_binary_flow_file_reply(r: _wire.Reader) -> FlowFileReply:
     f_response_code = ResponseCode.ERROR
     f_id = 0
     f_flow_file: FlowFile | None = None
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_binary_field(r, key):
         try:
             if key == 0x0108:
-                f_response_code = _RESPONSE_CODE_MEMBERS[_wire.read_i32(r)]
+                f_response_code = _RESPONSE_CODE_MEMBERS.find(_wire.read_i32(r))
             elif key == 0x020A:
                 f_id = _wire.read_i64(r)
             elif key == 0x030C:
@@ -828,7 +832,7 @@ def _read_binary_flow_file_reply(r: _wire.Reader) -> FlowFileReply:
     return FlowFileReply(f_response_code, f_id, f_flow_file)
 
 
-def _write_compact_flow_file_reply(out: list[bytes], value: FlowFileReply, depth: int) -> None:
+def _write_compact_flow_file_reply(out: _wire.Writer, value: FlowFileReply, depth: int) -> None:
     try:
         field = 1
         out.append(b"\x15")
@@ -849,11 +853,11 @@ def _read_compact_flow_file_reply(r: _wire.Reader) -> FlowFileReply:
     f_response_code = ResponseCode.ERROR
     f_id = 0
     f_flow_file: FlowFile | None = None
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_compact_field(r, key):
         try:
             if key == 0x0105:
-                f_response_code = _RESPONSE_CODE_MEMBERS[_wire.read_zigzag32(r)]
+                f_response_code = _RESPONSE_CODE_MEMBERS.find(_wire.read_zigzag32(r))
             elif key == 0x0206:
                 f_id = _wire.read_zigzag64(r)
             elif key == 0x030C:
@@ -867,7 +871,7 @@ def _read_compact_flow_file_reply(r: _wire.Reader) -> FlowFileReply:
     return FlowFileReply(f_response_code, f_id, f_flow_file)
 
 
-def _write_json_flow_file_reply(out: list[bytes], value: FlowFileReply, depth: int) -> None:
+def _write_json_flow_file_reply(out: _wire.Writer, value: FlowFileReply, depth: int) -> None:
     out.append(b"{")
     try:
         field = 1
@@ -892,11 +896,11 @@ def _read_json_flow_file_reply(r: _wire.Reader) -> FlowFileReply:
     f_response_code = ResponseCode.ERROR
     f_id = 0
     f_flow_file: FlowFile | None = None
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_json_field(r, key):
         try:
             if key == 0x0108:
-                f_response_code = _RESPONSE_CODE_MEMBERS[_wire.read_json_i32(r)]
+                f_response_code = _RESPONSE_CODE_MEMBERS.find(_wire.read_json_i32(r))
             elif key == 0x020A:
                 f_id = _wire.read_json_i64(r)
             elif key == 0x030C:
@@ -910,7 +914,7 @@ def _read_json_flow_file_reply(r: _wire.Reader) -> FlowFileReply:
     return FlowFileReply(f_response_code, f_id, f_flow_file)
 
 
-def _write_binary_record_set(out: list[bytes], value: RecordSet, depth: int) -> None:
+def _write_binary_record_set(out: _wire.Writer, value: RecordSet, depth: int) -> None:
     try:
         field = 1
         out.append(b"\x0f\x00\x01")
@@ -922,7 +926,7 @@ def _write_binary_record_set(out: list[bytes], value: RecordSet, depth: int) -> 
 
 def _read_binary_record_set(r: _wire.Reader) -> RecordSet:
     f_flow_files: list[FlowFile] | None = None
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_binary_field(r, key):
         try:
             if key == 0x010F:
@@ -936,7 +940,7 @@ def _read_binary_record_set(r: _wire.Reader) -> RecordSet:
     return RecordSet(f_flow_files)
 
 
-def _write_compact_record_set(out: list[bytes], value: RecordSet, depth: int) -> None:
+def _write_compact_record_set(out: _wire.Writer, value: RecordSet, depth: int) -> None:
     try:
         field = 1
         out.append(b"\x19")
@@ -948,7 +952,7 @@ def _write_compact_record_set(out: list[bytes], value: RecordSet, depth: int) ->
 
 def _read_compact_record_set(r: _wire.Reader) -> RecordSet:
     f_flow_files: list[FlowFile] | None = None
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_compact_field(r, key):
         try:
             if key == 0x0109:
@@ -962,7 +966,7 @@ def _read_compact_record_set(r: _wire.Reader) -> RecordSet:
     return RecordSet(f_flow_files)
 
 
-def _write_json_record_set(out: list[bytes], value: RecordSet, depth: int) -> None:
+def _write_json_record_set(out: _wire.Writer, value: RecordSet, depth: int) -> None:
     out.append(b"{")
     try:
         field = 1
@@ -976,7 +980,7 @@ def _write_json_record_set(out: list[bytes], value: RecordSet, depth: int) -> No
 
 def _read_json_record_set(r: _wire.Reader) -> RecordSet:
     f_flow_files: list[FlowFile] | None = None
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_json_field(r, key):
         try:
             if key == 0x010F:
@@ -990,7 +994,7 @@ def _read_json_record_set(r: _wire.Reader) -> RecordSet:
     return RecordSet(f_flow_files)
 
 
-def _write_binary_attributes(out: list[bytes], value: dict[str, str], depth: int) -> None:
+def _write_binary_attributes(out: _wire.Writer, value: dict[str, str], depth: int) -> None:
     out.append(b"\x0b\x0b")
     _wire.write_i32(out, len(value))
     _I32_PAIRS.write(out, value, False)
@@ -1002,7 +1006,7 @@ def _read_binary_attributes(r: _wire.Reader) -> dict[str, str]:
     return value
 
 
-def _write_compact_attributes(out: list[bytes], value: dict[str, str], depth: int) -> None:
+def _write_compact_attributes(out: _wire.Writer, value: dict[str, str], depth: int) -> None:
     _wire.write_compact_map(out, len(value), 8, 8)
     _VARINT_PAIRS.write(out, value, False)
 
@@ -1013,7 +1017,7 @@ def _read_compact_attributes(r: _wire.Reader) -> dict[str, str]:
     return value
 
 
-def _write_json_attributes(out: list[bytes], value: dict[str, str], depth: int) -> None:
+def _write_json_attributes(out: _wire.Writer, value: dict[str, str], depth: int) -> None:
     out.append(b'["str","str",')
     _wire.write_json_i32(out, len(value))
     out.append(b",{")
@@ -1042,7 +1046,7 @@ def _read_json_attributes(r: _wire.Reader) -> dict[str, str]:
     return value
 
 
-def _write_binary_list_of_flow_file(out: list[bytes], value: list[FlowFile], depth: int) -> None:
+def _write_binary_list_of_flow_file(out: _wire.Writer, value: list[FlowFile], depth: int) -> None:
     out.append(b"\x0c")
     _wire.write_i32(out, len(value))
     for index, item in enumerate(value):
@@ -1065,7 +1069,7 @@ def _read_binary_list_of_flow_file(r: _wire.Reader) -> list[FlowFile]:
     return value
 
 
-def _write_compact_list_of_flow_file(out: list[bytes], value: list[FlowFile], depth: int) -> None:
+def _write_compact_list_of_flow_file(out: _wire.Writer, value: list[FlowFile], depth: int) -> None:
     _wire.write_compact_list(out, len(value), 12)
     for index, item in enumerate(value):
         try:
@@ -1087,7 +1091,7 @@ def _read_compact_list_of_flow_file(r: _wire.Reader) -> list[FlowFile]:
     return value
 
 
-def _write_json_list_of_flow_file(out: list[bytes], value: list[FlowFile], depth: int) -> None:
+def _write_json_list_of_flow_file(out: _wire.Writer, value: list[FlowFile], depth: int) -> None:
     out.append(b'["rec",')
     _wire.write_json_i32(out, len(value))
     for index, item in enumerate(value):

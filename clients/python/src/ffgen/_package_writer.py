@@ -11,11 +11,12 @@ from ffgen._flowfile import FlowFile
 from ffgen._options import V1, V2, V3, Attributes, Format, unknown_choice
 from ffgen._record import Record, record_chunks
 from ffgen._streams import CHUNK, Writable, write_all
+from ffgen.wire import Writer, joined
 
 
 def pack(flow_files: Iterable[FlowFile], format: Format = V3) -> bytes:
     """Returns a package of one or more FlowFiles."""
-    out: list[bytes] = []
+    out = Writer()
     number = 0
     for flow_file in flow_files:
         number += 1
@@ -26,7 +27,7 @@ def pack(flow_files: Iterable[FlowFile], format: Format = V3) -> bytes:
             out.append(_v1.trailer(size))
     if not number:
         raise DataError(ErrorKind.INVALID_VALUE, "NiFi cannot read a package with no records")
-    return b"".join(out)
+    return joined(out)
 
 
 def content_size(flow_file: FlowFile, number: int) -> int:
@@ -39,7 +40,7 @@ def content_size(flow_file: FlowFile, number: int) -> int:
 
 
 def write_header(
-    out: list[bytes], format: Format, attributes: Attributes, size: int, number: int
+    out: Writer, format: Format, attributes: Attributes, size: int, number: int
 ) -> None:
     """Checks and adds all that comes before the content of the record with this number."""
     try:
@@ -78,16 +79,16 @@ class PackageWriter:
         if self._failed:
             raise DataError(ErrorKind.UNUSABLE, "the writer failed earlier", 0, "", number)
         size = content_size(record, number) if isinstance(record, FlowFile) else record.size
-        out: list[bytes] = []
+        out = Writer()
         write_header(out, self._format, record.attributes, size, number)
         self._failed = True
         if not isinstance(record, FlowFile):
-            self._stream_record(b"".join(out), record, number)
+            self._stream_record(joined(out), record, number)
         elif size < CHUNK:
             out.append(record.content)
-            write_all(self._stream, b"".join(out))
+            write_all(self._stream, joined(out))
         else:
-            write_all(self._stream, b"".join(out))
+            write_all(self._stream, joined(out))
             write_all(self._stream, record.content)
         if self._format is V1:
             write_all(self._stream, _v1.trailer(size))

@@ -11,7 +11,7 @@ V3_MEDIA_TYPE: Final = "application/flowfile-v3"
 V2_MEDIA_TYPE: Final = "application/flowfile-v2"
 
 
-def write_v3(out: list[bytes], attributes: dict[str, str], size: int) -> None:
+def write_v3(out: _wire.Writer, attributes: dict[str, str], size: int) -> None:
     try:
         part = "signature"
         out.append(b"NiFiFF3")
@@ -47,7 +47,7 @@ def read_v3(r: _wire.Reader) -> tuple[dict[str, str], int]:
     return attributes, size
 
 
-def write_v2(out: list[bytes], attributes: dict[str, str], size: int) -> None:
+def write_v2(out: _wire.Writer, attributes: dict[str, str], size: int) -> None:
     try:
         part = "attributes"
         if len(attributes) < 1:
@@ -79,7 +79,7 @@ def read_v2(r: _wire.Reader) -> tuple[dict[str, str], int]:
     return attributes, size
 
 
-def write_packet(out: list[bytes], attributes: dict[str, str], size: int) -> None:
+def write_packet(out: _wire.Writer, attributes: dict[str, str], size: int) -> None:
     try:
         part = "attributes"
         if len(attributes) > 25000:
@@ -113,7 +113,7 @@ def read_packet(r: _wire.Reader) -> tuple[dict[str, str], int]:
     return attributes, size
 
 
-def _write_field_length(out: list[bytes], value: int) -> None:
+def _write_field_length(out: _wire.Writer, value: int) -> None:
     if value <= 65534:
         _wire.write_u16(out, value)
     else:
@@ -132,7 +132,7 @@ def _read_field_length(r: _wire.Reader) -> int:
     return value
 
 
-def _write_i64_length(out: list[bytes], value: int) -> None:
+def _write_i64_length(out: _wire.Writer, value: int) -> None:
     _wire.write_i64(out, value)
 
 
@@ -143,7 +143,7 @@ def _read_i64_length(r: _wire.Reader) -> int:
     return value
 
 
-def _write_i32_length(out: list[bytes], value: int) -> None:
+def _write_i32_length(out: _wire.Writer, value: int) -> None:
     if value > 2147483647:
         raise _wire.DataError(_wire.ErrorKind.TOO_LARGE, "a length is above 2147483647")
     _wire.write_i32(out, value)

@@ -7,7 +7,7 @@ from typing import Any
 from ffgen import _properties
 from ffgen._errors import WRITE_FAULTS, DataError, ErrorKind, as_data_error
 from ffgen._options import Attributes
-from ffgen.wire import UNBOUNDED, Reader
+from ffgen.wire import UNBOUNDED, Reader, Writer
 
 MEDIA_TYPE = "application/flowfile-v1"
 
@@ -18,17 +18,15 @@ _BLOCK = tarfile.BLOCKSIZE
 _ENTRY_BYTES = 16 * _BLOCK
 
 
-def write_header(out: list[bytes], attributes: Attributes, size: int) -> None:
+def write_header(out: Writer, attributes: Attributes, size: int) -> None:
     """Adds all that comes before the content."""
     try:
         document = _properties.encode(attributes)
     except WRITE_FAULTS as error:
         raise as_data_error(error).within("attributes") from None
-    out += [
-        _entry(_ATTRIBUTES, len(document)),
-        document,
-        bytes(-len(document) % _BLOCK),
-    ]
+    out.append(_entry(_ATTRIBUTES, len(document)))
+    out.append(document)
+    out.append(bytes(-len(document) % _BLOCK))
     out.append(_entry(_CONTENT, size))
 
 

@@ -6,9 +6,9 @@ Retries, peers and transactions are logged to the logger `ffgen.nifi`.
 from ffgen import _http  # noqa: F401  (it says what to install if httpx is absent)
 from ffgen.nifi._batch import Batch as Batch
 from ffgen.nifi._batching import AsyncBatchingSender as AsyncBatchingSender
+from ffgen.nifi._batching import BatchingError as BatchingError
 from ffgen.nifi._batching import BatchingSender as BatchingSender
-from ffgen.nifi._batching import SenderStoppedError as SenderStoppedError
-from ffgen.nifi._errors import Failure as Failure
+from ffgen.nifi._errors import FailureClass as FailureClass
 from ffgen.nifi._errors import Outcome as Outcome
 from ffgen.nifi._errors import Step as Step
 from ffgen.nifi._errors import TransportError as TransportError

@@ -10,27 +10,27 @@ from typing import Any
 
 import httpx
 
-from ffgen.nifi._errors import Failure, Step, TransportError
+from ffgen.nifi._errors import FailureClass, Step, TransportError
 from ffgen.sitetosite import TransferCode
 
-_BY_CODE: dict[int | None, Failure] = {
-    TransferCode.PORTS_DESTINATION_FULL: Failure.BUSY,
-    TransferCode.PORT_NOT_IN_VALID_STATE: Failure.UNAVAILABLE,
-    TransferCode.BAD_CHECKSUM: Failure.CHECKSUM,
-    TransferCode.UNAUTHORIZED: Failure.DENIED,
-    TransferCode.UNKNOWN_PORT: Failure.NOT_FOUND,
+_BY_CODE: dict[int | None, FailureClass] = {
+    TransferCode.PORTS_DESTINATION_FULL: FailureClass.BUSY,
+    TransferCode.PORT_NOT_IN_VALID_STATE: FailureClass.UNAVAILABLE,
+    TransferCode.BAD_CHECKSUM: FailureClass.CHECKSUM,
+    TransferCode.UNAUTHORIZED: FailureClass.DENIED,
+    TransferCode.UNKNOWN_PORT: FailureClass.NOT_FOUND,
 }
 _BY_STATUS = {
-    401: Failure.DENIED,
-    403: Failure.DENIED,
-    404: Failure.NOT_FOUND,
-    407: Failure.DENIED,
-    408: Failure.UNAVAILABLE,
-    421: Failure.TLS,
-    429: Failure.BUSY,
-    502: Failure.UNAVAILABLE,
-    503: Failure.BUSY,
-    504: Failure.UNAVAILABLE,
+    401: FailureClass.DENIED,
+    403: FailureClass.DENIED,
+    404: FailureClass.NOT_FOUND,
+    407: FailureClass.DENIED,
+    408: FailureClass.UNAVAILABLE,
+    421: FailureClass.TLS,
+    429: FailureClass.BUSY,
+    502: FailureClass.UNAVAILABLE,
+    503: FailureClass.BUSY,
+    504: FailureClass.UNAVAILABLE,
 }
 _NAME_CURE = "set server_name to a name in the server's certificate"
 
@@ -63,10 +63,10 @@ class Answer:
         """The last segment of Location. The rest may name a host that is wrong, or hostile."""
         segment: str = self.headers.get("Location", "").rpartition("/")[2]
         if not re.fullmatch("[A-Za-z0-9_-]+", segment):
-            raise self.error(Failure.PROTOCOL, "the answer has no usable Location")
+            raise self.error(FailureClass.PROTOCOL, "the answer has no usable Location")
         return segment
 
-    def error(self, failure: Failure, detail: str) -> TransportError:
+    def error(self, failure: FailureClass, detail: str) -> TransportError:
         return TransportError(failure, self.step, self.peer, detail)
 
     def refusal(self, *, site_to_site: bool) -> TransportError:
@@ -80,49 +80,51 @@ class Answer:
             detail += f" with code {code}"
         if text.strip():
             detail += f": {' '.join(text[:1000].split())[:300]!r}"
-        return self.error(failure, f"{detail}; {_NAME_CURE}" if failure is Failure.TLS else detail)
+        return self.error(
+            failure, f"{detail}; {_NAME_CURE}" if failure is FailureClass.TLS else detail
+        )
 
-    def _classify(self, site_to_site: bool) -> Failure:
+    def _classify(self, site_to_site: bool) -> FailureClass:
         status = self.status
         if site_to_site and self.code() in _BY_CODE:
             return _BY_CODE[self.code()]
         if status == 400 and b"Invalid SNI" in self.body:
-            return Failure.TLS
+            return FailureClass.TLS
         if self.step is Step.LOGIN and status in (400, 409):
-            return Failure.DENIED
+            return FailureClass.DENIED
         if status == 404 and (
             self.step is Step.COMMIT or site_to_site and self.step is Step.TRANSFER
         ):
-            return Failure.UNAVAILABLE
+            return FailureClass.UNAVAILABLE
         if status in _BY_STATUS:
             return _BY_STATUS[status]
         if site_to_site and status >= 500:
-            return Failure.UNAVAILABLE
-        return Failure.REJECTED if status >= 400 else Failure.PROTOCOL
+            return FailureClass.UNAVAILABLE
+        return FailureClass.REJECTED if status >= 400 else FailureClass.PROTOCOL
 
 
-def classify_exception(error: BaseException) -> tuple[Failure, str]:
+def classify_exception(error: BaseException) -> tuple[FailureClass, str]:
     """The class of a failure to get an answer, and what to say of it."""
     causes = list(_causes(error))
     for cause in causes:
         if isinstance(cause, ssl.SSLCertVerificationError):
             mismatch = "mismatch" in cause.verify_message
             cure = _NAME_CURE if mismatch else "set ca or trust_store to its issuer"
-            return Failure.TLS, f"{cause.verify_message.rstrip('.')}; {cure}"
+            return FailureClass.TLS, f"{cause.verify_message.rstrip('.')}; {cure}"
         if isinstance(cause, ssl.SSLError) and cause.reason and "EOF" not in cause.reason:
             return (
-                Failure.TLS,
+                FailureClass.TLS,
                 f"{cause}; check the scheme, and the client's certificate",
             )
     detail = next((str(cause) for cause in reversed(causes) if str(cause)), type(error).__name__)
     if isinstance(error, httpx.ProxyError):
-        failure = Failure.DENIED if detail.startswith("407") else Failure.UNREACHABLE
+        failure = FailureClass.DENIED if detail.startswith("407") else FailureClass.UNREACHABLE
         return failure, f"the proxy answered {detail}"
     # httpx reports a cut connection and a garbled answer with the same type.
     cut = "disconnected" in detail or "closed" in detail
     if isinstance(error, httpx.ProtocolError) and not cut:
-        return Failure.PROTOCOL, f"the answer is not HTTP: {detail[:300]}"
-    return Failure.UNREACHABLE, detail
+        return FailureClass.PROTOCOL, f"the answer is not HTTP: {detail[:300]}"
+    return FailureClass.UNREACHABLE, detail
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

@@ -12,15 +12,16 @@ from ffgen._errors import DataError, ErrorKind
 from ffgen._flowfile import FlowFile
 from ffgen._options import V1
 from ffgen.nifi._sender import AsyncSender, Sender
+from ffgen.wire import joined
 
 OnFailure: TypeAlias = Callable[[list[FlowFile], Exception], object]
 
 _COUNT = 1000
-_SIZE = 8 << 20
+_BYTES = 8 << 20
 _LINGER = 0.1
 
 
-class SenderStoppedError(Exception):
+class BatchingError(Exception):
     """A batch failed, and no callback took it. `__cause__` has the reason.
 
     Attributes:
@@ -41,10 +42,10 @@ class AsyncBatchingSender(_blocking.AsyncClosing):
     Args:
         client: What sends the batches.
         count: A batch is sent when it has this many FlowFiles,
-        size: or this many bytes of attributes and content,
+        bytes: or this many bytes of attributes and content,
         linger: or this many seconds after its first.
         on_failure: Takes a batch that failed, and the error, in a worker thread. Without it,
-            or if it raises, the sender stops and every later call raises `SenderStoppedError`.
+            or if it raises, the sender stops and every later call raises `BatchingError`.
     """
 
     def __init__(
@@ -52,15 +53,15 @@ class AsyncBatchingSender(_blocking.AsyncClosing):
         client: AsyncSender,
         *,
         count: int = _COUNT,
-        size: int = _SIZE,
+        bytes: int = _BYTES,
         linger: float = _LINGER,
         on_failure: OnFailure | None = None,
     ) -> None:
-        if count < 1 or size < 1 or linger < 0:
-            raise ValueError("count and size must be above 0, and linger must not be negative")
+        if count < 1 or bytes < 1 or linger < 0:
+            raise ValueError("count and bytes must be above 0, and linger must not be negative")
         self._client = client
         self._count = 1 if client._session.options.format is V1 else count
-        self._size = size
+        self._bytes = bytes
         self._linger = linger
         self._on_failure = on_failure
         # Other threads add without the loop's help, so a lock guards the batch that is filling.
@@ -95,7 +96,7 @@ class AsyncBatchingSender(_blocking.AsyncClosing):
 
     def _offer(self, flow_file: FlowFile, loop: asyncio.AbstractEventLoop) -> bool:
         """Adds a FlowFile unless the batch is full. Any thread may call it."""
-        size = sum(map(len, self._client._header(flow_file))) + len(flow_file.content)
+        size = len(joined(self._client._header(flow_file))) + len(flow_file.content)
         with self._lock:
             self._check()
             if self._closed:
@@ -113,12 +114,12 @@ class AsyncBatchingSender(_blocking.AsyncClosing):
         return True
 
     def _is_full(self) -> bool:
-        return len(self._filling) >= self._count or self._filled >= self._size
+        return len(self._filling) >= self._count or self._filled >= self._bytes
 
     def _check(self) -> int:
         """Returns how many FlowFiles have been dealt with, unless the sender has stopped."""
         if self._cause:
-            raise SenderStoppedError(list(self._filling)) from self._cause
+            raise BatchingError(list(self._filling)) from self._cause
         return self._settled
 
     async def _wait(self) -> None:
@@ -171,7 +172,7 @@ class BatchingSender(_blocking.Blocking[AsyncBatchingSender]):
         client: Sender[Any],
         *,
         count: int = _COUNT,
-        size: int = _SIZE,
+        bytes: int = _BYTES,
         linger: float = _LINGER,
         on_failure: OnFailure | None = None,
     ) -> None:
@@ -179,7 +180,7 @@ class BatchingSender(_blocking.Blocking[AsyncBatchingSender]):
             lambda: AsyncBatchingSender(
                 client._core,
                 count=count,
-                size=size,
+                bytes=bytes,
                 linger=linger,
                 on_failure=on_failure,
             )

@@ -27,7 +27,7 @@ class Step(enum.StrEnum):
     COMMIT = "commit"
 
 
-class Failure(enum.StrEnum):
+class FailureClass(enum.StrEnum):
     """The class of an error. The first five are retried."""
 
     UNREACHABLE = "unreachable"
@@ -43,14 +43,14 @@ class Failure(enum.StrEnum):
     LOCAL = "local"
 
 
-_RETRIED = list(Failure)[:5]
+_RETRIED = list(FailureClass)[:5]
 
 
 class TransportError(Exception):
     """A send or a receive that failed. `__cause__` has the underlying error, if there is one.
 
     Attributes:
-        failure: The class of the error.
+        failure_class: The class of the error.
         step: The step that failed.
         peer: The URL of the server at which it did.
         detail: What happened and what to change, for people.
@@ -58,9 +58,9 @@ class TransportError(Exception):
         attempts: How often it was tried.
     """
 
-    def __init__(self, failure: Failure, step: Step, peer: str, detail: str) -> None:
-        super().__init__(failure, step, peer, detail)
-        self.failure = failure
+    def __init__(self, failure_class: FailureClass, step: Step, peer: str, detail: str) -> None:
+        super().__init__(failure_class, step, peer, detail)
+        self.failure_class = failure_class
         self.step = step
         self.peer = peer
         self.detail = detail
@@ -70,16 +70,19 @@ class TransportError(Exception):
     @property
     def retryable(self) -> bool:
         """Whether trying again may help, and cannot duplicate the batch."""
-        return self.failure in _RETRIED and self.outcome is Outcome.NOT_DELIVERED
+        return self.failure_class in _RETRIED and self.outcome is Outcome.NOT_DELIVERED
 
     def __str__(self) -> str:
         outcome = "outcome unknown" if self.outcome is Outcome.UNKNOWN else "not delivered"
         attempts = f" (after {self.attempts} attempts)" if self.attempts > 1 else ""
-        return f"{outcome}: {self.step} at {self.peer}: {self.failure}: {self.detail}{attempts}"
+        cause = f"{self.failure_class}: {self.detail}"
+        return f"{outcome}: {self.step} at {self.peer}: {cause}{attempts}"
 
 
 def local_error(error: Exception, peer: str) -> TransportError:
     """The error for a failure of the caller's batch or handler."""
-    failed = TransportError(Failure.LOCAL, Step.TRANSFER, peer, f"{type(error).__name__}: {error}")
+    failed = TransportError(
+        FailureClass.LOCAL, Step.TRANSFER, peer, f"{type(error).__name__}: {error}"
+    )
     failed.__cause__ = error
     return failed

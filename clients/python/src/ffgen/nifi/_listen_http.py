@@ -11,10 +11,11 @@ from ffgen._package_writer import content_size, write_header
 from ffgen._record import record_chunks
 from ffgen.nifi._answers import Answer
 from ffgen.nifi._batch import Body, OpenBatch, Records
-from ffgen.nifi._errors import Failure, Outcome, Step, TransportError
+from ffgen.nifi._errors import FailureClass, Outcome, Step, TransportError
 from ffgen.nifi._options import DEFAULT_OPTIONS, Options
 from ffgen.nifi._sender import AsyncSender, Sender
 from ffgen.nifi._session import Session
+from ffgen.wire import Writer, joined
 
 _MEDIA_TYPES = {
     V3: _records.V3_MEDIA_TYPE,
@@ -66,7 +67,9 @@ class AsyncListenHttpClient(AsyncSender):
                 refusal.outcome = Outcome.UNKNOWN
             raise refusal
         elif not body.ended:
-            raise answer.error(Failure.PROTOCOL, "the server accepted a body that it did not read")
+            raise answer.error(
+                FailureClass.PROTOCOL, "the server accepted a body that it did not read"
+            )
 
     async def _negotiate(self) -> Format:
         answer = await self._session.ask(Step.NEGOTIATE, "HEAD", self._url, self._query, {})
@@ -76,7 +79,7 @@ class AsyncListenHttpClient(AsyncSender):
         offered = [format for format, media_type in _MEDIA_TYPES.items() if media_type in accepted]
         if answer.status == 405 or not offered:
             detail = "the server takes no FlowFile package; check the URL, or set the format"
-            raise answer.error(Failure.PROTOCOL, detail)
+            raise answer.error(FailureClass.PROTOCOL, detail)
         options = self._session.options
         encodings = answer.headers.get_list("Accept-Encoding", split_commas=True)
         self._gzip = options.compress and "gzip" in encodings
@@ -97,8 +100,8 @@ class AsyncListenHttpClient(AsyncSender):
                 refusal.outcome = Outcome.UNKNOWN
             raise refusal
 
-    def _header(self, flow_file: FlowFile) -> list[bytes]:
-        out: list[bytes] = []
+    def _header(self, flow_file: FlowFile) -> Writer:
+        out = Writer()
         write_header(out, self._format or V3, flow_file.attributes, content_size(flow_file, 0), 0)
         return out
 
@@ -115,14 +118,14 @@ def _package(records: Records, format: Format) -> Iterator[bytes]:
         if format is V1 and number > 1:
             detail = "ListenHTTP would drop all but the first record of a V1 request"
             raise DataError(ErrorKind.INVALID_VALUE, detail, record=number)
-        out: list[bytes] = []
+        out = Writer()
         size = content_size(record, number) if isinstance(record, FlowFile) else record.size
         write_header(out, format, record.attributes, size, number)
         if isinstance(record, FlowFile):
             out.append(record.content)
-            yield b"".join(out)
+            yield joined(out)
         else:
-            yield from record_chunks(b"".join(out), record)
+            yield from record_chunks(joined(out), record)
         if format is V1:
             yield _v1.trailer(size)
 

@@ -10,6 +10,7 @@ from ffgen._flowfile import FlowFile
 from ffgen._package_writer import content_size
 from ffgen._record import Record, record_chunks
 from ffgen.nifi._batch import Records
+from ffgen.wire import Writer, joined
 
 _SIGNATURE = sitetosite.CHUNK_SIGNATURE.encode()
 _CHUNK_HEADER = struct.Struct(f">{len(_SIGNATURE)}sii")  # then the plain and compressed lengths
@@ -28,10 +29,10 @@ class Checksum:
         return data
 
 
-def packet_header(record: FlowFile | Record, number: int) -> list[bytes]:
+def packet_header(record: FlowFile | Record, number: int) -> Writer:
     """Checks and returns all that comes before the content of the record with this number."""
     size = content_size(record, number) if isinstance(record, FlowFile) else record.size
-    out: list[bytes] = []
+    out = Writer()
     try:
         if size < 0:
             raise DataError(ErrorKind.INVALID_VALUE, "the size is negative", 0, "content")
@@ -49,9 +50,9 @@ def write_packets(records: Records, checksum: Checksum, compress: bool) -> Itera
         pieces: Iterable[bytes]
         if isinstance(record, FlowFile):
             out.append(record.content)
-            pieces = (checksum.add(b"".join(out)),)
+            pieces = (checksum.add(joined(out)),)
         else:
-            pieces = map(checksum.add, record_chunks(b"".join(out), record))
+            pieces = map(checksum.add, record_chunks(joined(out), record))
         yield from _deflated(pieces) if compress else pieces
 
 

@@ -6,6 +6,7 @@ from ffgen import _blocking
 from ffgen._flowfile import FlowFile
 from ffgen.nifi._batch import Batch, OpenBatch
 from ffgen.nifi._session import Session
+from ffgen.wire import Writer
 
 
 class AsyncSender(_blocking.AsyncClosing):
@@ -36,7 +37,7 @@ class AsyncSender(_blocking.AsyncClosing):
         """Makes one attempt."""
         raise NotImplementedError
 
-    def _header(self, flow_file: FlowFile) -> list[bytes]:
+    def _header(self, flow_file: FlowFile) -> Writer:
         """Returns the header of a FlowFile, if it can be sent."""
         raise NotImplementedError
 

@@ -12,7 +12,7 @@ import httpx
 from ffgen import _http
 from ffgen.nifi._answers import Answer, classify_exception
 from ffgen.nifi._batch import Body
-from ffgen.nifi._errors import Failure, Step, TransportError, log
+from ffgen.nifi._errors import FailureClass, Step, TransportError, log
 from ffgen.nifi._options import Options, is_token
 from ffgen.nifi._tls import make_context
 from ffgen.sitetosite import PATH_TOKEN
@@ -135,7 +135,7 @@ class Session:
                 yield deadline
         except TimeoutError:
             detail = f"the server made no progress in {self.options.timeout:g} s"
-            raise TransportError(Failure.TIMEOUT, step, peer, detail) from None
+            raise TransportError(FailureClass.TIMEOUT, step, peer, detail) from None
         except _http.FAILURES as error:
             failure, detail = classify_exception(error)
             raise TransportError(failure, step, peer, detail) from error
@@ -155,7 +155,7 @@ class Session:
     async def _whole(self, step: Step, peer: str, response: httpx.Response) -> Answer:
         body = await _http.read_body(response, _LONGEST_ANSWER)
         if body is None:
-            raise TransportError(Failure.PROTOCOL, step, peer, "the answer is above 16 MiB")
+            raise TransportError(FailureClass.PROTOCOL, step, peer, "the answer is above 16 MiB")
         secrets = list(filter(None, [*self._secrets, *self._tokens.values()]))
         return Answer(step, peer, response.status_code, response.headers, body, secrets)
 
@@ -178,7 +178,7 @@ class Session:
             raise answer.refusal(site_to_site=True)
         token = answer.body.decode("latin-1").strip()
         if not is_token(token) or token.startswith("<"):
-            raise answer.error(Failure.PROTOCOL, "the answer is not a token")
+            raise answer.error(FailureClass.PROTOCOL, "the answer is not a token")
         return token
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ffgen import sitetosite
 from ffgen.nifi._answers import Answer
-from ffgen.nifi._errors import Failure, Step, TransportError, log
+from ffgen.nifi._errors import FailureClass, Step, TransportError, log
 from ffgen.nifi._peers import Addresses, Peer, Rests
 from ffgen.nifi._session import Session
 
@@ -89,7 +89,7 @@ class Site:
             raise answer.refusal(site_to_site=True)
         if site.get("remoteSiteHttpListeningPort") is None:
             detail = "Site-to-Site over HTTP is off; set nifi.remote.input.http.enabled"
-            raise answer.error(Failure.REJECTED, detail)
+            raise answer.error(FailureClass.REJECTED, detail)
         kind = "input" if self.sending else "output"
         ports = _objects(answer, site.get(f"{kind}Ports") or [])
         for key in "id", "name":
@@ -98,7 +98,7 @@ class Site:
                     return str(port["id"])
         names = [port.get("name") for port in ports[:20]]
         raise answer.error(
-            Failure.NOT_FOUND,
+            FailureClass.NOT_FOUND,
             f"there is no {kind} port {self._port!r} among {names};"
             " a port is listed only if it is public and its policy lets this client use it",
         )
@@ -112,7 +112,9 @@ class Site:
                 for peer in _objects(answer, answer.json().get("peers"))
             ]
         except ValueError as error:
-            raise answer.error(Failure.PROTOCOL, f"the list of peers is wrong: {error}") from None
+            raise answer.error(
+                FailureClass.PROTOCOL, f"the list of peers is wrong: {error}"
+            ) from None
         return list({peer.url: peer for peer in found if peer}.values())
 
 

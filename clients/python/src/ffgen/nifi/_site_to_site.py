@@ -9,7 +9,7 @@ from ffgen._flowfile import FlowFile
 from ffgen._options import Limits
 from ffgen.nifi import _received
 from ffgen.nifi._batch import OpenBatch
-from ffgen.nifi._errors import Failure, Step, TransportError, log
+from ffgen.nifi._errors import FailureClass, Step, TransportError, log
 from ffgen.nifi._options import DEFAULT_OPTIONS, Options
 from ffgen.nifi._packets import packet_header
 from ffgen.nifi._peers import Addresses, Peer, Rests
@@ -17,6 +17,7 @@ from ffgen.nifi._sender import AsyncSender, Sender
 from ffgen.nifi._session import Session
 from ffgen.nifi._site import Route, Site
 from ffgen.nifi._transaction import Transaction, port_path
+from ffgen.wire import Writer
 
 _Work = Callable[[Transaction], Awaitable[int]]
 """Uses an open transaction. It returns 0 if the peer had nothing to give."""
@@ -80,7 +81,7 @@ class AsyncSiteToSiteClient(AsyncSender):
 
         await self._try(self._input, work)
 
-    def _header(self, flow_file: FlowFile) -> list[bytes]:
+    def _header(self, flow_file: FlowFile) -> Writer:
         return packet_header(flow_file, 0)
 
     async def _try(self, site: Site, work: _Work) -> int:
@@ -91,7 +92,9 @@ class AsyncSiteToSiteClient(AsyncSender):
         except TransportError as error:
             site.expire()
             if not (
-                remembered and error.failure is Failure.NOT_FOUND and error.step is Step.CREATE
+                remembered
+                and error.failure_class is FailureClass.NOT_FOUND
+                and error.step is Step.CREATE
             ):
                 raise
         return await self._try(site, work)
@@ -126,11 +129,11 @@ class AsyncSiteToSiteClient(AsyncSender):
         """Rests a peer that failed, and adds the cure to the error."""
         if error.retryable:
             self._rests.fail(peer.url)
-        if error.failure is Failure.DENIED and error.step is not Step.LOGIN:
+        if error.failure_class is FailureClass.DENIED and error.step is not Step.LOGIN:
             error.detail += f"; the port {self._port!r} needs the write policy {port}"
-        elif peer.advertised and error.failure in (
-            Failure.UNREACHABLE,
-            Failure.TIMEOUT,
+        elif peer.advertised and error.failure_class in (
+            FailureClass.UNREACHABLE,
+            FailureClass.TIMEOUT,
         ):
             error.detail += (
                 f"; NiFi advertises the peer {peer.advertised}: if that cannot be reached from here,"

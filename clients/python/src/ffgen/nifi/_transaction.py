@@ -11,7 +11,7 @@ from ffgen import sitetosite
 from ffgen._errors import DataError
 from ffgen.nifi._answers import Answer
 from ffgen.nifi._batch import Body, OpenBatch
-from ffgen.nifi._errors import Failure, Outcome, Step, TransportError, local_error, log
+from ffgen.nifi._errors import FailureClass, Outcome, Step, TransportError, local_error, log
 from ffgen.nifi._packets import Checksum, inflated, write_packets
 from ffgen.nifi._received import BadBodyError, Delivery
 from ffgen.nifi._session import Session
@@ -81,7 +81,9 @@ class Transaction:
             raise self._transfer_refusal(answer)
         if not body.ended or answer.body.strip() != b"%d" % self._checksum.value:
             self._ending = TransferCode.BAD_CHECKSUM
-            raise answer.error(Failure.CHECKSUM, "the server's checksum differs from the client's")
+            raise answer.error(
+                FailureClass.CHECKSUM, "the server's checksum differs from the client's"
+            )
         full = TransferCode.TRANSACTION_FINISHED_BUT_DESTINATION_FULL
         return await self._commit("", TransferCode.TRANSACTION_FINISHED, full) == full
 
@@ -129,11 +131,11 @@ class Transaction:
             raise local_error(error, self.peer) from error
 
     def _bad_body(self, reason: object) -> TransportError:
-        return TransportError(Failure.PROTOCOL, Step.TRANSFER, self.peer, str(reason))
+        return TransportError(FailureClass.PROTOCOL, Step.TRANSFER, self.peer, str(reason))
 
     def _transfer_refusal(self, answer: Answer) -> TransportError:
         if self._session.drop_token(answer):
-            return answer.error(Failure.UNAVAILABLE, "the token has expired")
+            return answer.error(FailureClass.UNAVAILABLE, "the token has expired")
         return answer.refusal(site_to_site=True)
 
     async def _commit(self, query: str, *expected: TransferCode) -> int | None:
@@ -149,7 +151,9 @@ class Transaction:
             return code
         refusal = answer.refusal(site_to_site=True)
         if status == 200 and code in _ROLLED_BACK:
-            refusal.failure = refusal.failure if refusal.retryable else Failure.REJECTED
+            refusal.failure_class = (
+                refusal.failure_class if refusal.retryable else FailureClass.REJECTED
+            )
         elif status not in (400, 401, 403):
             refusal.outcome = Outcome.UNKNOWN
         raise refusal

@@ -19,7 +19,7 @@ DEFAULT_TIMEOUT = 30.0
 
 
 class _Arguments(typing.Protocol):
-    def _write(self, out: list[bytes], protocol: Protocol, depth: int) -> None: ...
+    def _write(self, out: wire.Writer, protocol: Protocol, depth: int) -> None: ...
 
 
 def returned(name: str, value: _T | None) -> _T:
@@ -100,11 +100,11 @@ class AsyncClient(_blocking.AsyncClosing):
         await self._send(name, self._encode(name, MessageType.ONEWAY, 0, arguments), None, timeout)
 
     def _encode(self, name: str, kind: MessageType, number: int, arguments: _Arguments) -> bytes:
-        out: list[bytes] = []
+        out = wire.Writer()
         _envelope.write_opening(out, self._protocol, name, kind, number)
         arguments._write(out, self._protocol, self._limits.depth)
         _envelope.write_closing(out, self._protocol)
-        return b"".join(out)
+        return wire.joined(out)
 
     async def _send(
         self,

@@ -11,7 +11,7 @@ _COMPACT_TYPE_SHIFT = 5
 _JSON_VERSION = 1
 
 
-def write_opening(out: list[bytes], protocol: Protocol, name: str, kind: int, number: int) -> None:
+def write_opening(out: wire.Writer, protocol: Protocol, name: str, kind: int, number: int) -> None:
     """Adds the function's name, the type of the message and the number of the call."""
     if protocol is BINARY:
         out.append(_BINARY_VERSION)
@@ -29,7 +29,7 @@ def write_opening(out: list[bytes], protocol: Protocol, name: str, kind: int, nu
         out.append(b",%d,%d," % (kind, number))
 
 
-def write_closing(out: list[bytes], protocol: Protocol) -> None:
+def write_closing(out: wire.Writer, protocol: Protocol) -> None:
     if protocol is Protocol.JSON:
         out.append(b"]")
 

@@ -67,9 +67,9 @@ class ApplicationException(Exception):
         self, protocol: _wire.Protocol = _wire.BINARY, limits: _wire.Limits = _wire.DEFAULT_LIMITS
     ) -> bytes:
         """Returns the value in a Thrift protocol."""
-        out: list[bytes] = []
+        out = _wire.Writer()
         self._write(out, protocol, limits.depth)
-        return b"".join(out)
+        return _wire.joined(out)
 
     def encode_to(
         self,
@@ -121,7 +121,7 @@ class ApplicationException(Exception):
     def _values(self) -> tuple[object, ...]:
         return (self.message, self.fault)
 
-    def _write(self, out: list[bytes], protocol: _wire.Protocol, depth: int) -> None:
+    def _write(self, out: _wire.Writer, protocol: _wire.Protocol, depth: int) -> None:
         if protocol is _wire.BINARY:
             _write_binary_application_exception(out, self, depth)
         elif protocol is _wire.COMPACT:
@@ -143,7 +143,7 @@ class ApplicationException(Exception):
 
 
 def _write_binary_application_exception(
-    out: list[bytes], value: ApplicationException, depth: int
+    out: _wire.Writer, value: ApplicationException, depth: int
 ) -> None:
     try:
         field = 1
@@ -160,13 +160,13 @@ def _write_binary_application_exception(
 def _read_binary_application_exception(r: _wire.Reader) -> ApplicationException:
     f_message = ""
     f_fault = ApplicationFault.UNKNOWN
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_binary_field(r, key):
         try:
             if key == 0x010B:
                 f_message = _wire.read_binary_string(r)
             elif key == 0x0208:
-                f_fault = _APPLICATION_FAULT_MEMBERS[_wire.read_i32(r)]
+                f_fault = _APPLICATION_FAULT_MEMBERS.find(_wire.read_i32(r))
             else:
                 _APPLICATION_EXCEPTION_FIELDS.refuse_known(r, key)
                 _wire.read_binary_skip(r, key)
@@ -177,7 +177,7 @@ def _read_binary_application_exception(r: _wire.Reader) -> ApplicationException:
 
 
 def _write_compact_application_exception(
-    out: list[bytes], value: ApplicationException, depth: int
+    out: _wire.Writer, value: ApplicationException, depth: int
 ) -> None:
     try:
         field = 1
@@ -194,13 +194,13 @@ def _write_compact_application_exception(
 def _read_compact_application_exception(r: _wire.Reader) -> ApplicationException:
     f_message = ""
     f_fault = ApplicationFault.UNKNOWN
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_compact_field(r, key):
         try:
             if key == 0x0108:
                 f_message = _wire.read_compact_string(r)
             elif key == 0x0205:
-                f_fault = _APPLICATION_FAULT_MEMBERS[_wire.read_zigzag32(r)]
+                f_fault = _APPLICATION_FAULT_MEMBERS.find(_wire.read_zigzag32(r))
             else:
                 _APPLICATION_EXCEPTION_FIELDS.refuse_known(r, key)
                 _wire.read_compact_skip(r, key)
@@ -211,7 +211,7 @@ def _read_compact_application_exception(r: _wire.Reader) -> ApplicationException
 
 
 def _write_json_application_exception(
-    out: list[bytes], value: ApplicationException, depth: int
+    out: _wire.Writer, value: ApplicationException, depth: int
 ) -> None:
     out.append(b"{")
     try:
@@ -231,13 +231,13 @@ def _write_json_application_exception(
 def _read_json_application_exception(r: _wire.Reader) -> ApplicationException:
     f_message = ""
     f_fault = ApplicationFault.UNKNOWN
-    key = 0
+    key: _wire.i64 = 0
     while key := _wire.read_json_field(r, key):
         try:
             if key == 0x010B:
                 f_message = _wire.read_json_string(r)
             elif key == 0x0208:
-                f_fault = _APPLICATION_FAULT_MEMBERS[_wire.read_json_i32(r)]
+                f_fault = _APPLICATION_FAULT_MEMBERS.find(_wire.read_json_i32(r))
             else:
                 _APPLICATION_EXCEPTION_FIELDS.refuse_known(r, key)
                 _wire.read_json_skip(r, key)

@@ -1,7 +1,6 @@
 """The primitives that generated code calls. Programs need nothing from here.
 
-A reading primitive takes a `Reader`. A writing one adds to a list of bytes, which is joined
-once at the end, so that large content is copied only once.
+A reading primitive takes a `Reader`. A writing one adds to a `Writer`.
 """
 
 from ffgen._errors import WRITE_FAULTS as WRITE_FAULTS
@@ -23,11 +22,14 @@ from ffgen.wire._binding import *
 from ffgen.wire._compact import *
 from ffgen.wire._enums import *
 from ffgen.wire._fixed import *
+from ffgen.wire._form import *
 from ffgen.wire._json import *
 from ffgen.wire._json_skip import *
 from ffgen.wire._message import *
+from ffgen.wire._native import *
 from ffgen.wire._pairs import *
 from ffgen.wire._reader import *
 from ffgen.wire._structs import *
 from ffgen.wire._text import *
 from ffgen.wire._values import *
+from ffgen.wire._writer import *

@@ -1,10 +1,18 @@
 """The primitives of Thrift's binary protocol."""
 
-from typing import Final
+from __future__ import annotations
 
-from ffgen.wire._fixed import read_i16, read_i32, read_u8, write_i32
+from typing import TYPE_CHECKING, Final
+
+from ffgen.wire._fixed import read_i16, read_i32, read_u8, unpack_i32, write_i32
+from ffgen.wire._form import COMPILED
+from ffgen.wire._native import i64
 from ffgen.wire._reader import Reader
 from ffgen.wire._structs import present, thrift_length, unknown_type, wrong_elements
+from ffgen.wire._writer import LONG, Writer
+
+if TYPE_CHECKING:
+    from librt.strings import read_i32_be
 
 TYPE_BOOL: Final = 2
 TYPE_I8: Final = 3
@@ -37,15 +45,19 @@ _LEAST: Final = _WIDTHS | {
 }
 
 
-def write_binary_bool(out: list[bytes], value: bool) -> None:
+def write_binary_bool(out: Writer, value: bool) -> None:
     out.append(b"\1" if present(value) else b"\0")
 
 
-def write_binary_string(out: list[bytes], value: str) -> None:
-    write_binary_bytes(out, value.encode())
+def write_binary_string(out: Writer, value: str) -> None:
+    if COMPILED and value.isascii() and len(value) < LONG:
+        out.big_endian(len(value), 4)
+        out.chars.write(value)
+    else:
+        write_binary_bytes(out, value.encode())
 
 
-def write_binary_bytes(out: list[bytes], value: bytes) -> None:
+def write_binary_bytes(out: Writer, value: bytes) -> None:
     write_i32(out, thrift_length(value))
     out.append(value)
 
@@ -59,6 +71,12 @@ def read_binary_string(r: Reader) -> str:
 
 
 def read_binary_bytes(r: Reader) -> bytes:
+    start = r.pos + 4
+    if not COMPILED and start <= r.end:
+        end = start + unpack_i32(r.data, r.pos)[0]
+        if start <= end <= r.end:
+            r.pos = end
+            return r.data[start:end]
     return r.take(read_i32(r))
 
 
@@ -74,23 +92,28 @@ def read_binary_map(r: Reader, key: int, value: int, least: int) -> int:
     if r.pos + 6 > r.end:
         r.need(6)
     data, at = r.data, r.pos
-    r.pos = at + 2
-    count = read_i32(r)
+    r.pos = at + 6
+    count: int = int(read_i32_be(data, at + 2)) if COMPILED else unpack_i32(data, at + 2)[0]
     if (data[at] != key or data[at + 1] != value) and count > 0:
         raise wrong_elements(r)
     return count if 0 <= count * least <= r.end - r.pos else r.need_elements(count, least)
 
 
-def read_binary_field(r: Reader, previous: int) -> int:
+def read_binary_field(r: Reader, previous: i64) -> i64:
     data, at = r.data, r.pos
     if at < r.end:
-        wire_type = data[at]
+        wire_type: i64 = data[at]
         if not wire_type:
             r.pos = at + 1
             return 0
         if at + 3 <= r.end and not data[at + 1]:
             r.pos = at + 3
-            return data[at + 2] * 0x100 + wire_type
+            field: i64 = data[at + 2]
+            return field * 0x100 + wire_type
+    return _read_any_field(r)
+
+
+def _read_any_field(r: Reader) -> i64:
     wire_type = read_u8(r)
     return read_i16(r) * 0x100 + wire_type if wire_type else 0
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from ffgen._errors import ErrorKind
-from ffgen.wire._fixed import BYTE, read_u8
+from ffgen.wire._fixed import BYTE, read_u8, write_u8
+from ffgen.wire._form import COMPILED
+from ffgen.wire._native import i64, u64
 from ffgen.wire._reader import Reader
 from ffgen.wire._structs import present, thrift_length, unknown_type, wrong_elements
-
-if TYPE_CHECKING:
-    from mypy_extensions import u64
+from ffgen.wire._writer import LONG, Writer
 
 _TRUE: Final = 1
 _FALSE: Final = 2
@@ -31,79 +31,74 @@ _VARINT_BITS: Final = {4: 16, 5: 32, 6: 64}
 _LONG_LIST: Final = 15
 
 
-def write_varint(out: list[bytes], value: int) -> None:
-    if value < 0x80:
-        out.append(BYTE[value])
-        return
-    # Each part of the output has its cost, so up to seven bytes are gathered in one.
-    rest: u64 = value
-    word: u64 = 0
-    shift: u64 = 0
-    while rest > 0x7F and shift < 48:
-        word |= (rest & 0x7F | 0x80) << shift
-        rest >>= 7
-        shift += 8
-    more = rest > 0x7F
-    word |= (rest & 0x7F | 0x80 if more else rest) << shift
-    out.append(int(word).to_bytes(int(shift >> 3) + 1, "little"))
-    if more:
-        write_varint(out, rest >> 7)
+def write_varint(out: Writer, value: u64) -> None:
+    while True:
+        byte = value if value < 0x80 else value & 0x7F | 0x80
+        if COMPILED:
+            out.chars.append(int(byte))
+        else:
+            out.append(BYTE[byte])
+        if value < 0x80:
+            return
+        value >>= 7
 
 
-def write_zigzag16(out: list[bytes], value: int) -> None:
+def write_zigzag16(out: Writer, value: i64) -> None:
     _write_zigzag(out, value, 16)
 
 
-def write_zigzag32(out: list[bytes], value: int) -> None:
+def write_zigzag32(out: Writer, value: i64) -> None:
     _write_zigzag(out, value, 32)
 
 
-def write_zigzag64(out: list[bytes], value: int) -> None:
+def write_zigzag64(out: Writer, value: i64) -> None:
     _write_zigzag(out, value, 64)
 
 
-def _write_zigzag(out: list[bytes], value: int, bits: int) -> None:
-    folded = value + value if value >= 0 else -1 - value - value
-    if folded < 0x80:
-        out.append(BYTE[folded])
-    elif folded > 0xFFFF and (bits == 16 or folded >> 32 >> bits - 32):
+def _write_zigzag(out: Writer, value: i64, bits: i64) -> None:
+    sign = value >> bits - 1
+    if sign != 0 and sign != -1:
         raise OverflowError(f"{value} needs more than {bits} bits")
+    magnitude: u64 = int(value ^ sign)
+    write_varint(out, magnitude << 1 | 1 if sign else magnitude << 1)
+
+
+def write_compact_bool(out: Writer, value: bool) -> None:
+    write_u8(out, _TRUE if present(value) else _FALSE)
+
+
+def write_compact_string(out: Writer, value: str) -> None:
+    if COMPILED and value.isascii() and len(value) < LONG:
+        write_varint(out, len(value))
+        out.chars.write(value)
     else:
-        write_varint(out, folded)
+        write_compact_bytes(out, value.encode())
 
 
-def write_compact_bool(out: list[bytes], value: bool) -> None:
-    out.append(BYTE[_TRUE if present(value) else _FALSE])
-
-
-def write_compact_string(out: list[bytes], value: str) -> None:
-    write_compact_bytes(out, value.encode())
-
-
-def write_compact_bytes(out: list[bytes], value: bytes) -> None:
+def write_compact_bytes(out: Writer, value: bytes) -> None:
     write_varint(out, thrift_length(value))
     out.append(value)
 
 
-def write_compact_list(out: list[bytes], count: int, element: int) -> None:
+def write_compact_list(out: Writer, count: i64, element: i64) -> None:
     if count < _LONG_LIST:
-        out.append(BYTE[count << 4 | element])
+        write_u8(out, count << 4 | element)
     else:
-        out.append(BYTE[_LONG_LIST << 4 | element])
-        write_varint(out, count)
+        write_u8(out, _LONG_LIST << 4 | element)
+        write_varint(out, int(count))
 
 
-def write_compact_map(out: list[bytes], count: int, key: int, value: int) -> None:
-    write_varint(out, count)
+def write_compact_map(out: Writer, count: i64, key: i64, value: i64) -> None:
+    write_varint(out, int(count))
     if count:
-        out.append(BYTE[key << 4 | value])
+        write_u8(out, key << 4 | value)
 
 
-def write_compact_field(out: list[bytes], previous: int, field: int, wire_type: int) -> None:
+def write_compact_field(out: Writer, previous: i64, field: i64, wire_type: i64) -> None:
     if 0 < field - previous < 16:
-        out.append(BYTE[field - previous << 4 | wire_type])
+        write_u8(out, field - previous << 4 | wire_type)
     else:
-        out.append(BYTE[wire_type])
+        write_u8(out, wire_type)
         write_zigzag16(out, field)
 
 
@@ -183,10 +178,10 @@ def read_compact_map(r: Reader, key: int, value: int, least: int) -> int:
     return r.need_elements(count, least)
 
 
-def read_compact_field(r: Reader, previous: int) -> int:
+def read_compact_field(r: Reader, previous: i64) -> i64:
     if r.pos >= r.end:
         r.need(1)
-    header = r.data[r.pos]
+    header: i64 = r.data[r.pos]
     r.pos += 1
     if not header:
         return 0

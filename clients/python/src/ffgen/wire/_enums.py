@@ -1,7 +1,7 @@
 """Enums that keep the numbers for which the IDL has no name."""
 
 import enum
-from typing import Self, TypeVar
+from typing import Self
 
 
 class OpenEnum(enum.IntEnum):
@@ -22,17 +22,3 @@ class OpenEnum(enum.IntEnum):
     def __repr__(self) -> str:
         named = self.name in type(self).__members__
         return type(self).__name__ + (f".{self.name}" if named else f"({self.name})")
-
-
-_E = TypeVar("_E", bound=OpenEnum)
-
-
-class Members(dict[int, _E]):
-    """An enum's members by number, which is several times faster than calling the enum."""
-
-    def __init__(self, kind: type[_E]) -> None:
-        super().__init__((int(member), member) for member in kind)
-        self._kind = kind
-
-    def __missing__(self, number: int) -> _E:
-        return self._kind(number)

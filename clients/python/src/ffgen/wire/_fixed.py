@@ -1,31 +1,18 @@
 """Values of a fixed width, big-endian unless the name says otherwise."""
 
+from __future__ import annotations
+
 import struct
-import types
 import uuid
 from typing import TYPE_CHECKING, Final
 
+from ffgen.wire._form import COMPILED
+from ffgen.wire._native import i32, i64
 from ffgen.wire._reader import Reader
+from ffgen.wire._writer import Writer
 
 if TYPE_CHECKING:
-    # mypyc makes machine integers of these. Uncompiled, they are only annotations.
-    from mypy_extensions import i64, u64
-
-
-def unsigned_at(data: bytes, at: int, width: int) -> int:
-    """The unsigned integer of up to 8 bytes at an index."""
-    value: u64 = 0
-    index: i64 = at
-    end: i64 = at + width
-    while index < end:
-        byte: u64 = data[index]
-        value = value << 8 | byte
-        index += 1
-    return value
-
-
-COMPILED: Final = not isinstance(unsigned_at, types.FunctionType)
-"""Whether mypyc compiled this package. Shifts beat a call to `struct` then, and only then."""
+    from librt.strings import read_f64_be, read_f64_le, read_i32_be, read_i64_be
 
 NIL_UUID: Final[uuid.UUID] = uuid.UUID(int=0)
 NAN: Final[float] = float("nan")
@@ -37,54 +24,87 @@ _TWO_BYTES: Final = [n.to_bytes(2, "big") for n in range(_SMALL)]
 _FOUR_BYTES: Final = [n.to_bytes(4, "big") for n in range(_SMALL)]
 _EIGHT_BYTES: Final = [n.to_bytes(8, "big") for n in range(_SMALL)]
 
-_unpack_i32: Final = struct.Struct(">i").unpack_from
+unpack_i32: Final = struct.Struct(">i").unpack_from
 _unpack_i64: Final = struct.Struct(">q").unpack_from
 _unpack_double: Final = struct.Struct(">d").unpack_from
 _unpack_double_le: Final = struct.Struct("<d").unpack_from
 _pack_double: Final = struct.Struct(">d").pack
 _pack_double_le: Final = struct.Struct("<d").pack
 
-
-def write_u8(out: list[bytes], value: int) -> None:
-    out.append(value.to_bytes(1, "big"))
+# An integer that is out of range is refused by `to_bytes`, or on becoming a machine integer.
 
 
-def write_u16(out: list[bytes], value: int) -> None:
-    out.append(_TWO_BYTES[value] if 0 <= value < _SMALL else value.to_bytes(2, "big"))
+def write_u8(out: Writer, value: i64) -> None:
+    if not 0 <= value <= 0xFF:
+        raise _too_wide(value)
+    if COMPILED:
+        out.chars.append(int(value))
+    else:
+        out.append(BYTE[value])
 
 
-def write_u32(out: list[bytes], value: int) -> None:
+def _too_wide(value: int) -> OverflowError:
+    return OverflowError(f"{value} needs more than 8 bits")
+
+
+def write_u16(out: Writer, value: int) -> None:
+    if COMPILED and 0 <= value <= 0xFFFF:
+        out.big_endian(value, 2)
+    else:
+        out.append(_TWO_BYTES[value] if 0 <= value < _SMALL else value.to_bytes(2, "big"))
+
+
+def write_u32(out: Writer, value: int) -> None:
     out.append(value.to_bytes(4, "big"))
 
 
-def write_i8(out: list[bytes], value: int) -> None:
-    out.append(value.to_bytes(1, "big", signed=True))
+def write_i8(out: Writer, value: int) -> None:
+    if COMPILED and -0x80 <= value <= 0x7F:
+        out.big_endian(value, 1)
+    else:
+        out.append(value.to_bytes(1, "big", signed=True))
 
 
-def write_i16(out: list[bytes], value: int) -> None:
-    out.append(_TWO_BYTES[value] if 0 <= value < _SMALL else value.to_bytes(2, "big", signed=True))
+def write_i16(out: Writer, value: int) -> None:
+    if COMPILED and -0x8000 <= value <= 0x7FFF:
+        out.big_endian(value, 2)
+    else:
+        out.append(value.to_bytes(2, "big", signed=True))
 
 
-def write_i32(out: list[bytes], value: int) -> None:
-    out.append(_FOUR_BYTES[value] if 0 <= value < _SMALL else value.to_bytes(4, "big", signed=True))
+def write_i32(out: Writer, value: int) -> None:
+    if COMPILED:
+        narrow: i32 = value
+        out.big_endian(int(narrow), 4)
+    elif 0 <= value < _SMALL:
+        out.append(_FOUR_BYTES[value])
+    else:
+        out.append(value.to_bytes(4, "big", signed=True))
 
 
-def write_i64(out: list[bytes], value: int) -> None:
-    out.append(
-        _EIGHT_BYTES[value] if 0 <= value < _SMALL else value.to_bytes(8, "big", signed=True)
-    )
+def write_i64(out: Writer, value: int) -> None:
+    if COMPILED:
+        out.big_endian(value, 8)
+    elif 0 <= value < _SMALL:
+        out.append(_EIGHT_BYTES[value])
+    else:
+        out.append(value.to_bytes(8, "big", signed=True))
 
 
-def write_double(out: list[bytes], value: float) -> None:
+def write_double(out: Writer, value: float) -> None:
+    out.append(_pack_double(_as_float(value)))
+
+
+def write_double_le(out: Writer, value: float) -> None:
+    out.append(_pack_double_le(_as_float(value)))
+
+
+def _as_float(value: float) -> float:
     # Multiplying makes anything but a number a TypeError, as it is for the other types.
-    out.append(_pack_double(value if isinstance(value, float) else value * 1.0))
+    return value if COMPILED or isinstance(value, float) else value * 1.0
 
 
-def write_double_le(out: list[bytes], value: float) -> None:
-    out.append(_pack_double_le(value if isinstance(value, float) else value * 1.0))
-
-
-def write_uuid(out: list[bytes], value: uuid.UUID) -> None:
+def write_uuid(out: Writer, value: uuid.UUID) -> None:
     out.append(value.bytes)
 
 
@@ -121,8 +141,8 @@ def read_i32(r: Reader) -> int:
     at = r.pos
     r.pos = at + 4
     if COMPILED:
-        return (unsigned_at(r.data, at, 4) ^ 0x80000000) - 0x80000000
-    value: int = _unpack_i32(r.data, at)[0]
+        return read_i32_be(r.data, at)
+    value: int = unpack_i32(r.data, at)[0]
     return value
 
 
@@ -131,20 +151,27 @@ def read_i64(r: Reader) -> int:
         r.need(8)
     at = r.pos
     r.pos = at + 8
-    if COMPILED and r.data[at] < 0x40:
-        return unsigned_at(r.data, at, 8)
+    if COMPILED:
+        return read_i64_be(r.data, at)
     value: int = _unpack_i64(r.data, at)[0]
     return value
 
 
 def read_double(r: Reader) -> float:
-    value: float = _unpack_double(r.take(8))[0]
-    return value
+    at = _pass_double(r)
+    return read_f64_be(r.data, at) if COMPILED else float(_unpack_double(r.data, at)[0])
 
 
 def read_double_le(r: Reader) -> float:
-    value: float = _unpack_double_le(r.take(8))[0]
-    return value
+    at = _pass_double(r)
+    return read_f64_le(r.data, at) if COMPILED else float(_unpack_double_le(r.data, at)[0])
+
+
+def _pass_double(r: Reader) -> i64:
+    if r.pos + 8 > r.end:
+        r.need(8)
+    r.pos += 8
+    return r.pos - 8
 
 
 def read_uuid(r: Reader) -> uuid.UUID:

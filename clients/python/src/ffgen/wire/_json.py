@@ -9,9 +9,11 @@ from typing import Final
 
 from ffgen._errors import DataError, ErrorKind
 from ffgen.wire import _binary
+from ffgen.wire._native import i64
 from ffgen.wire._reader import Reader
 from ffgen.wire._structs import present, thrift_length, wrong_elements
 from ffgen.wire._text import format_double, format_uuid, from_base64, parse_uuid
+from ffgen.wire._writer import Writer, parts_of
 
 QUOTE: Final = 0x22
 COMMA: Final = 0x2C
@@ -47,61 +49,61 @@ _LONGEST_WORD: Final = 2048
 _quoted: Final = json.encoder.encode_basestring
 
 
-def write_json_bool(out: list[bytes], value: bool) -> None:
+def write_json_bool(out: Writer, value: bool) -> None:
     out.append(b"1" if present(value) else b"0")
 
 
-def write_json_i8(out: list[bytes], value: int) -> None:
+def write_json_i8(out: Writer, value: int) -> None:
     _write_integer(out, value, 8)
 
 
-def write_json_i16(out: list[bytes], value: int) -> None:
+def write_json_i16(out: Writer, value: int) -> None:
     _write_integer(out, value, 16)
 
 
-def write_json_i32(out: list[bytes], value: int) -> None:
+def write_json_i32(out: Writer, value: int) -> None:
     _write_integer(out, value, 32)
 
 
-def write_json_i64(out: list[bytes], value: int) -> None:
+def write_json_i64(out: Writer, value: int) -> None:
     _write_integer(out, value, 64)
 
 
-def _write_integer(out: list[bytes], value: int, bits: int) -> None:
+def _write_integer(out: Writer, value: int, bits: int) -> None:
     if value >> bits - 1 not in (0, -1):
         raise OverflowError(f"{value} needs more than {bits} bits")
     out.append(str(value + 0).encode())  # adding turns a bool or an enum into its number
 
 
-def write_json_double(out: list[bytes], value: float) -> None:
+def write_json_double(out: Writer, value: float) -> None:
     if math.isfinite(value):
         out.append(format_double(value).encode())
     else:
         write_json_double_key(out, value)
 
 
-def write_json_double_key(out: list[bytes], value: float) -> None:
+def write_json_double_key(out: Writer, value: float) -> None:
     write_json_string(out, format_double(value))
 
 
-def write_json_string(out: list[bytes], value: str) -> None:
+def write_json_string(out: Writer, value: str) -> None:
     out.append(_quoted(value).encode())
 
 
-def write_json_bytes(out: list[bytes], value: bytes) -> None:
+def write_json_bytes(out: Writer, value: bytes) -> None:
     thrift_length(value)
     out.append(b'"')
     out.append(binascii.b2a_base64(value, newline=False))
     out.append(b'"')
 
 
-def write_json_uuid(out: list[bytes], value: uuid.UUID) -> None:
+def write_json_uuid(out: Writer, value: uuid.UUID) -> None:
     write_json_string(out, format_uuid(value))
 
 
-def write_json_close(out: list[bytes]) -> None:
-    last = out[-1]
-    out[-1] = b"}}" if last == b"}," else last.removesuffix(b",") + b"}"
+def write_json_close(out: Writer) -> None:
+    parts = parts_of(out)
+    parts[-1] = parts[-1].removesuffix(b",") + b"}"
 
 
 def _malformed(r: Reader, expected: str) -> DataError:
@@ -288,7 +290,7 @@ def read_json_map(r: Reader, key: int, value: int, least: int) -> int:
     return count
 
 
-def read_json_field(r: Reader, previous: int) -> int:
+def read_json_field(r: Reader, previous: i64) -> i64:
     read_json_token(r, CLOSE_OBJECT if previous else OPEN_OBJECT)
     if peek_json(r) == CLOSE_OBJECT:
         r.pos += 1

@@ -1,23 +1,29 @@
-"""Attributes as one block of strings, each after its byte count.
+"""Attributes as one block of strings, each after its byte count."""
 
-Latin-1 maps each byte to the character of the same number. The block is therefore handled as
-one Latin-1 string, in which an ASCII key or value needs no encoding or decoding of its own.
-"""
+from __future__ import annotations
 
+import functools
 import struct
 from collections.abc import Callable
-from typing import Final, final
+from typing import TYPE_CHECKING, Any, Final, final
 
 from ffgen._errors import DataError, ErrorKind
 from ffgen._options import Attributes
-from ffgen.wire._fixed import COMPILED, unsigned_at
+from ffgen.wire._form import COMPILED
+from ffgen.wire._names import read_name
+from ffgen.wire._native import i64
 from ffgen.wire._reader import Reader
+from ffgen.wire._writer import Writer, joined
+
+if TYPE_CHECKING:
+    from librt.strings import StringWriter, read_i64_be
 
 _BLANKS: Final = (
     "".join(map(chr, [*range(0x21), 0x1680, *range(0x2000, 0x2007), *range(0x2008, 0x200B)]))
     + "\u2028\u2029\u205f\u3000"
 )
-_PREPARED: Final = 256
+_USUAL: Final = 256
+_STRANGERS: Final = 8  # once new names lead by this many, the rest are taken to be new as well
 
 
 def refuse_blank(key: str) -> None:
@@ -32,6 +38,13 @@ def check_attribute_count(r: Reader, count: int) -> None:
         raise r.fault(ErrorKind.TOO_LARGE, f"{count} attributes are above the limit")
 
 
+@functools.cache
+def _unpackers(width: int) -> list[Callable[[bytes, int], Any]]:
+    """For each usual size, what takes a string of that size and the byte count after it."""
+    code = {1: "B", 2: "H", 4: "I", 8: "Q"}[width]
+    return [struct.Struct(f">{size}s{code}").unpack_from for size in range(_USUAL)]
+
+
 @final
 class Pairs:
     """Moves attributes whose byte counts follow one rule.
@@ -41,97 +54,105 @@ class Pairs:
 
     def __init__(
         self,
-        write_length: Callable[[list[bytes], int], None],
+        write_length: Callable[[Writer, int], None],
         read_length: Callable[[Reader], int],
-        quick_bytes: int,
-        quick_max: int,
+        quick_bytes: i64,
+        quick_max: i64,
     ) -> None:
         self.write_length = write_length
         self.read_length = read_length
         self.quick_bytes = quick_bytes
         self.quick_max = quick_max
-        self.unpack: Callable[[bytes, int], tuple[int, ...]] = struct.Struct(
-            {1: ">B", 2: ">H", 4: ">I", 8: ">Q"}[quick_bytes]
-        ).unpack_from
-        self.prefixes = [self._prefix(size) for size in range(min(_PREPARED, quick_max + 1))]
+        self.usual: i64 = min(quick_max + 1, _USUAL)
+        self.prefixes = [] if COMPILED else [self._prefix(size) for size in range(self.usual)]
+        self.unpackers = [] if COMPILED else _unpackers(quick_bytes)
 
     def _prefix(self, size: int) -> str:
-        out: list[bytes] = []
+        out = Writer()
         self.write_length(out, size)
-        return b"".join(out).decode("latin-1")
+        return joined(out).decode("latin-1")
 
-    def write(self, out: list[bytes], attributes: Attributes, refuse_blank_keys: bool) -> None:
-        prefixes = self.prefixes
-        prepared = len(prefixes)
-        block = [""] * (4 * len(attributes))
-        at = 0
+    def write(self, out: Writer, attributes: Attributes, refuse_blank_keys: bool) -> None:
+        """Gathers the block as Latin-1, in which an ASCII key or value needs no encoding."""
+        usual = self.usual
+        if not COMPILED:
+            prefixes = self.prefixes
+            block: list[str] = []
         for key, value in attributes.items():
-            if not key.isascii():
-                if refuse_blank_keys:
-                    refuse_blank(key)
-                key = key.encode().decode("latin-1")
-            elif refuse_blank_keys and key < "!":
+            if refuse_blank_keys and not (key and 0x20 < ord(key[0]) < 0x80):
                 refuse_blank(key)
+            if not key.isascii():
+                key = key.encode().decode("latin-1")
             if not value.isascii():
                 value = value.encode().decode("latin-1")
-            size = len(key)
-            block[at] = prefixes[size] if size < prepared else self._prefix(size)
-            block[at + 1] = key
-            size = len(value)
-            block[at + 2] = prefixes[size] if size < prepared else self._prefix(size)
-            block[at + 3] = value
-            at += 4
-        out.append("".join(block).encode("latin-1"))
+            key_size: i64 = len(key)
+            value_size: i64 = len(value)
+            if COMPILED:
+                if key_size < usual and value_size < usual:
+                    chars = out.chars
+                    _write_usual(chars, self.quick_bytes, key_size, key)
+                    _write_usual(chars, self.quick_bytes, value_size, value)
+                else:
+                    self._write_unusual(out, key)
+                    self._write_unusual(out, value)
+            elif key_size < usual and value_size < usual:
+                block += prefixes[key_size], key, prefixes[value_size], value
+            else:
+                block += self._prefix(key_size), key, self._prefix(value_size), value
+        if not COMPILED:
+            out.append("".join(block).encode("latin-1"))
+
+    def _write_unusual(self, out: Writer, text: str) -> None:
+        self.write_length(out, len(text))
+        out.chars.write(text)
 
     def read(self, r: Reader, count: int) -> Attributes:
         if count > r.limits.attributes:
             check_attribute_count(r, count)
         attributes: Attributes = {}
-        width, most, unpack = self.quick_bytes, self.quick_max, self.unpack
-        while True:
-            data, at, end = r.data, r.pos, r.end
-            # A second pass over the counts pays only where it is compiled.
-            start, text = at, self._ascii_block(r, count) if COMPILED else ""
-            try:
-                while count:
-                    key_at = at + width
-                    size = unsigned_at(data, at, width) if COMPILED else unpack(data, at)[0]
-                    key_end = key_at + size
-                    value_at = key_end + width
-                    if size > most or value_at > end:
-                        break
-                    size = (
-                        unsigned_at(data, key_end, width) if COMPILED else unpack(data, key_end)[0]
-                    )
-                    value_end = value_at + size
-                    if size > most or value_end > end:
-                        break
-                    if text:
-                        key = text[key_at - start : key_end - start]
-                        attributes[key] = text[value_at - start : value_end - start]
-                    else:
-                        attributes[data[key_at:key_end].decode()] = data[
-                            value_at:value_end
-                        ].decode()
-                    at = value_end
-                    count -= 1
-            except (IndexError, struct.error, UnicodeDecodeError):
-                pass
-            r.pos = at
-            if not count:
-                return attributes
-            # This pair is unusual, faulty or not at hand.
-            key = r.text(self.read_length(r))
-            attributes[key] = r.text(self.read_length(r))
+        strangers: i64 = 0
+        while count:
+            if not COMPILED:
+                # Calls are dear here, so the usual pairs that are at hand take none of ours.
+                data, at, end = r.data, r.pos, r.end
+                width, usual, unpackers = self.quick_bytes, self.usual, self.unpackers
+                try:
+                    _, size = unpackers[0](data, at)
+                    while count and size < usual:
+                        raw_key, value_size = unpackers[size](data, at + width)
+                        value_at = at + width + size + width
+                        if value_size >= usual or value_at + value_size > end:
+                            break
+                        raw_value, size = unpackers[value_size](data, value_at)
+                        attributes[raw_key.decode()] = raw_value.decode()
+                        at = value_at + value_size
+                        count -= 1
+                except (struct.error, UnicodeDecodeError):
+                    pass
+                r.pos = at
+                if not count:
+                    break
+            if COMPILED and strangers < _STRANGERS:
+                key, known = read_name(r, self._read_size(r))
+                strangers = max(strangers - 1, 0) if known else strangers + 1
+            else:
+                key = r.text(self._read_size(r))
+            attributes[key] = r.text(self._read_size(r))
             count -= 1
+        return attributes
 
-    def _ascii_block(self, r: Reader, count: int) -> str:
-        """The usual pairs that are at hand as one string, if all their bytes are ASCII."""
-        data, at, width = r.data, r.pos, self.quick_bytes
-        for _ in range(2 * count):
-            size = unsigned_at(data, at, width) if at + width <= r.end else r.end
-            if size > self.quick_max or at + width + size > r.end:
-                break
-            at += width + size
-        text = data[r.pos : at].decode("latin-1")
-        return text if text.isascii() else ""
+    def _read_size(self, r: Reader) -> i64:
+        if COMPILED and r.pos + 8 <= r.end:
+            size = read_i64_be(r.data, r.pos) >> 64 - 8 * self.quick_bytes
+            if 0 <= size <= self.quick_max:
+                r.pos += self.quick_bytes
+                return size
+        return self.read_length(r)
+
+
+def _write_usual(chars: StringWriter, width: i64, size: i64, text: str) -> None:
+    while width > 1:
+        chars.append(0)
+        width -= 1
+    chars.append(int(size))
+    chars.write(text)

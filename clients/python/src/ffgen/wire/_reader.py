@@ -1,33 +1,55 @@
 """The position in an input, and the bounds on it."""
 
+from __future__ import annotations
+
 from typing import Final, final
 
 from ffgen._errors import DataError, ErrorKind
 from ffgen._options import Limits
 from ffgen._streams import CHUNK, Source
+from ffgen.wire._form import COMPILED
+from ffgen.wire._native import i64, mypyc_attr
 
 UNBOUNDED: Final = 1 << 60
 """A bound that means none."""
 
+_SHORT_TEXT: Final = 128
+_SHOWN: Final = 430  # CPython allocates objects of up to 512 bytes the fastest
+
 
 @final
+@mypyc_attr(free_list_len=1)
 class Reader:
     """A window on a buffer or a stream.
 
     `data[pos:end]` may be used freely. For more, call `need`, which may replace `data`.
     """
 
-    __slots__ = ("base", "data", "depth", "end", "limits", "pos", "source", "stop")
+    __slots__ = (
+        "base",
+        "data",
+        "depth",
+        "end",
+        "limits",
+        "pos",
+        "shown",
+        "shown_at",
+        "source",
+        "stop",
+    )
 
     def __init__(self, data: bytes, limits: Limits, bound: int, source: Source | None) -> None:
         self.data = data
-        self.pos = 0
-        self.end = min(bound, len(data))
+        self.pos: i64 = 0
+        size = len(data)
+        self.end: i64 = size if size < bound else bound
         self.base = 0  # the offset of data in the input
         self.stop = bound  # the offset that a limit forbids passing
         self.depth = 0
         self.limits = limits
         self.source = source
+        self.shown = ""  # a stretch of data as Latin-1, from which ASCII strings are cut
+        self.shown_at: i64 = 0  # where it starts, or -1 once a string was not ASCII
 
     def offset(self) -> int:
         """How many bytes of the input have been used."""
@@ -39,9 +61,9 @@ class Reader:
 
     def bound(self, size: int) -> None:
         """Refuses to go more than `size` bytes further."""
-        self.stop = UNBOUNDED if size == UNBOUNDED else self.base + self.pos + size
+        self.stop = UNBOUNDED if size == UNBOUNDED else self.offset() + size
         end = self.stop - self.base
-        self.end = min(end, len(self.data))
+        self.end = len(self.data) if len(self.data) < end else end
 
     def need(self, size: int) -> None:
         """Brings `size` bytes into the window. Memory grows only as they arrive."""
@@ -49,7 +71,7 @@ class Reader:
             raise self.fault(ErrorKind.MALFORMED, "a length is negative")
         if self.stop != UNBOUNDED and self.offset() + size > self.stop:
             raise self.fault(ErrorKind.TOO_LARGE, f"{size} more bytes would pass the limit")
-        have = len(self.data) - self.pos
+        have: int = len(self.data) - self.pos
         if have >= size:
             return
         if self.source is not None:
@@ -61,7 +83,7 @@ class Reader:
         if have < size:
             raise self._truncated(have, size)
 
-    def need_elements(self, count: int, least: int) -> int:
+    def need_elements(self, count: i64, least: i64) -> int:
         """Checks a count of things that take at least `least` bytes each, and returns it."""
         if count < 0 or self.pos + count * least > self.end:
             self.need(count * least)
@@ -75,7 +97,8 @@ class Reader:
 
     def take(self, size: int) -> bytes:
         """Reads exactly `size` bytes."""
-        if size < 0 or self.pos + size > self.end:
+        at_hand: int = self.end - self.pos
+        if not 0 <= size <= at_hand:
             self.need(size)
             if size == len(self.data):
                 self.pos = size
@@ -90,7 +113,7 @@ class Reader:
             self.replace(self.source.read(min(most, 4 * CHUNK)))
         if self.pos == len(self.data):
             raise self._truncated(0, most)
-        return self.take(min(most, len(self.data) - self.pos))
+        return self.take(min(most, int(len(self.data) - self.pos)))
 
     def expect(self, literal: bytes) -> None:
         """Reads fixed bytes. A byte that differs is reported before an early end."""
@@ -102,12 +125,21 @@ class Reader:
             if self.take(1)[0] != byte:
                 raise self.fault(ErrorKind.MALFORMED, f"expected {literal!r}", 1)
 
-    def text(self, size: int) -> str:
+    def text(self, size: i64) -> str:
         """Reads `size` bytes of UTF-8."""
-        if size < 0 or self.pos + size > self.end:
+        if size < 0 or size > self.end - self.pos:
             self.need(size)
         start = self.pos
         self.pos = end = start + size
+        if COMPILED and size <= _SHORT_TEXT and self.shown_at >= 0:
+            # One object is made for each string this way, and two by slicing and decoding.
+            if start < self.shown_at or end > self.shown_at + len(self.shown):
+                self.shown = self.data[start : start + _SHOWN].decode("latin-1")
+                self.shown_at = start
+            text = self.shown[start - self.shown_at : end - self.shown_at]
+            if text.isascii():
+                return text
+            self.shown_at = -1
         try:
             return self.data[start:end].decode()
         except UnicodeDecodeError:
@@ -115,14 +147,15 @@ class Reader:
 
     def skip(self, size: int) -> None:
         """Passes `size` bytes without holding them, by seeking where that is possible."""
-        if size >= 0 and self.pos + size <= self.end:
+        at_hand: int = self.end - self.pos
+        if 0 <= size <= at_hand:
             self.pos += size
             return
         if self.source is None or size < 0 or self.stop != UNBOUNDED:
             self.need(size)
             self.pos += size
             return
-        left = size - (len(self.data) - self.pos)
+        left = size - int(len(self.data) - self.pos)
         self.pos = len(self.data)
         skipped = self.source.skip(left) if left > CHUNK else -1
         if skipped < 0:
@@ -144,6 +177,7 @@ class Reader:
         self.base += self.pos
         self.data = data
         self.pos = 0
+        self.shown = ""
         self.end = min(len(data), self.stop - self.base)
 
     def _truncated(self, have: int, size: int) -> DataError:
