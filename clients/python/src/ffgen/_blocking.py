@@ -98,28 +98,44 @@ class AsyncClosing:
         await self.aclose()
 
 
-_Core = TypeVar("_Core", bound=AsyncClosing)
-
-
-class Blocking(Generic[_Core]):
-    """The blocking face of an asyncio object. It closes at the end of a `with` block."""
-
-    def __init__(self, make: Callable[[], _Core]) -> None:
-        self._make = make
-        self._cores = {os.getpid(): make()}
-
-    @property
-    def _core(self) -> _Core:
-        # A forked child must neither use nor close its parent's connections.
-        process = os.getpid()
-        return self._cores.get(process) or self._cores.setdefault(process, self._make())
+class Closing:
+    """Closes itself at the end of a `with` block."""
 
     def close(self) -> None:
-        """Finishes what is under way, and closes the connections."""
-        run(self._core.aclose())
+        raise NotImplementedError
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+
+class PerProcess(Generic[_T]):
+    """Holds what has connections. A forked child must neither use nor close its parent's."""
+
+    def __init__(self, make: Callable[[], _T]) -> None:
+        self._make = make
+        self._made = {os.getpid(): make()}
+
+    def get(self) -> _T:
+        process = os.getpid()
+        return self._made.get(process) or self._made.setdefault(process, self._make())
+
+
+_Core = TypeVar("_Core", bound=AsyncClosing)
+
+
+class Blocking(Closing, Generic[_Core]):
+    """The blocking face of an asyncio object."""
+
+    def __init__(self, make: Callable[[], _Core]) -> None:
+        self._cores = PerProcess(make)
+
+    @property
+    def _core(self) -> _Core:
+        return self._cores.get()
+
+    def close(self) -> None:
+        """Finishes what is under way, and closes the connections."""
+        run(self._core.aclose())

@@ -17,6 +17,10 @@ from ffgen._version import __version__
 FAILURES = (httpx.TransportError, ssl.SSLError)
 """What a request raises when its connection fails."""
 
+USER_AGENT = f"ffgen/{__version__}"
+IDLE_CONNECTIONS = 20
+IDLE_SECONDS = 5.0
+
 
 def parse_url(text: str) -> httpx.URL:
     """Checks the URL of a server. An error does not quote it, since it may hold a secret."""
@@ -38,8 +42,15 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def system_proxy(url: httpx.URL) -> str | None:
+    """The proxy that the platform's settings give for a URL."""
+    if _is_loopback(url.host) or urllib.request.proxy_bypass(url.host):
+        return None
+    return urllib.request.getproxies().get(url.scheme)
+
+
 @functools.cache
-def _system_trust() -> ssl.SSLContext:
+def system_trust() -> ssl.SSLContext:
     return ssl.create_default_context()
 
 
@@ -59,21 +70,23 @@ class Connections:
         body: bytes | AsyncIterable[bytes] | None = None,
     ) -> httpx.Response:
         """Makes a request, and returns once the answer's head is in. The caller closes it."""
-        named = {"User-Agent": f"ffgen/{__version__}", **headers}
+        named = {"User-Agent": USER_AGENT, **headers}
         request = httpx.Request(method, url, headers=named, content=body)
         return await self._route(url).handle_async_request(request)
 
     def _route(self, url: httpx.URL) -> httpx.AsyncHTTPTransport:
         key = url.scheme, url.host
         if key not in self._routes:
-            proxy = self._proxy
-            if not (proxy or _is_loopback(url.host) or urllib.request.proxy_bypass(url.host)):
-                proxy = urllib.request.getproxies().get(url.scheme)
+            proxy = self._proxy or system_proxy(url)
             # Loading the system's certificates is slow, so clear text gets a context with none.
             plain = url.scheme == "http"
-            tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if plain else self._tls or _system_trust()
+            tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if plain else self._tls or system_trust()
             # With a cap, a transaction's extension could wait behind other transfers.
-            limits = httpx.Limits(max_connections=None, max_keepalive_connections=20)
+            limits = httpx.Limits(
+                max_connections=None,
+                max_keepalive_connections=IDLE_CONNECTIONS,
+                keepalive_expiry=IDLE_SECONDS,
+            )
             self._routes[key] = httpx.AsyncHTTPTransport(verify=tls, proxy=proxy, limits=limits)
         return self._routes[key]
 

@@ -1,21 +1,19 @@
 """The bases of generated clients."""
 
-import asyncio
+import functools
 import itertools
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from ffgen import _blocking, wire
-from ffgen._options import BINARY, DEFAULT_LIMITS, Limits, Protocol
+from ffgen import wire
+from ffgen._options import Protocol
 from ffgen.rpc import _envelope
-from ffgen.rpc._endpoints import Channel, Http, Socket
-from ffgen.rpc._socket import SocketChannel
+from ffgen.rpc._caller import AsyncCaller, BlockingCaller, Caller
+from ffgen.rpc._endpoints import Http, Socket
 from ffgen.rpcwire import ApplicationException, ApplicationFault, MessageType
 
 _T = typing.TypeVar("_T")
 _Read = Callable[[wire.Reader, Protocol], _T]
-
-DEFAULT_TIMEOUT = 30.0
 
 
 class _Arguments(typing.Protocol):
@@ -29,48 +27,25 @@ def returned(name: str, value: _T | None) -> _T:
     return value
 
 
-def open_http(endpoint: Http, media_type: str, protocol: Protocol, limits: Limits) -> Channel:
-    """Makes a channel, and only now needs httpx."""
-    from ffgen.rpc._post import HttpChannel
+class _Service(Caller[Socket | Http]):
+    @functools.cached_property
+    def _numbers(self) -> Iterator[int]:
+        return itertools.count(1)
 
-    return HttpChannel(endpoint, media_type, protocol, limits)
+    def _media_type(self) -> str:
+        return "application/x-thrift"
 
+    def _encode(self, name: str, kind: MessageType, number: int, arguments: _Arguments) -> bytes:
+        out = wire.Writer()
+        _envelope.write_opening(out, self._protocol, name, kind, number)
+        arguments._write(out, self._protocol, self._limits.depth)
+        _envelope.write_closing(out, self._protocol)
+        return wire.joined(out)
 
-class AsyncClient(_blocking.AsyncClosing):
-    """A client for asyncio. It connects when it is first used, and never repeats a call.
-
-    Args:
-        endpoint: Where the service is.
-        protocol: The protocol that it speaks.
-        timeout: The deadline of a whole call in seconds, unless the call gives its own.
-        limits: Bounds on each answer.
-    """
-
-    def __init__(
-        self,
-        endpoint: Socket | Http,
-        protocol: Protocol = BINARY,
-        *,
-        timeout: float = DEFAULT_TIMEOUT,
-        limits: Limits = DEFAULT_LIMITS,
-    ) -> None:
-        self._channel: Channel = (
-            SocketChannel(endpoint, protocol, limits)
-            if isinstance(endpoint, Socket)
-            else open_http(endpoint, "application/x-thrift", protocol, limits)
-        )
-        self._protocol = protocol
-        self._timeout = timeout
-        self._limits = limits
-        self._numbers = itertools.count(1)
-
-    async def aclose(self) -> None:
-        """Closes the connections."""
-        await self._channel.aclose()
-
-    async def _call(
-        self, name: str, arguments: _Arguments, read: _Read[_T], timeout: float | None
-    ) -> _T:
+    def _prepare(
+        self, name: str, arguments: _Arguments, read: _Read[_T]
+    ) -> tuple[bytes, Callable[[wire.Reader], _T | ApplicationException]]:
+        """Returns the message of a call, and what reads its answer."""
         number = next(self._numbers) & 0x7FFFFFFF
         protocol = self._protocol
 
@@ -90,56 +65,38 @@ class AsyncClient(_blocking.AsyncClosing):
             _envelope.read_closing(r, protocol)
             return result
 
-        message = self._encode(name, MessageType.CALL, number, arguments)
-        reply = await self._send(name, message, read_reply, timeout)
-        if isinstance(reply, ApplicationException):
-            raise reply
-        return returned(name, reply)
-
-    async def _notify(self, name: str, arguments: _Arguments, timeout: float | None) -> None:
-        await self._send(name, self._encode(name, MessageType.ONEWAY, 0, arguments), None, timeout)
-
-    def _encode(self, name: str, kind: MessageType, number: int, arguments: _Arguments) -> bytes:
-        out = wire.Writer()
-        _envelope.write_opening(out, self._protocol, name, kind, number)
-        arguments._write(out, self._protocol, self._limits.depth)
-        _envelope.write_closing(out, self._protocol)
-        return wire.joined(out)
-
-    async def _send(
-        self,
-        name: str,
-        message: bytes,
-        read: Callable[[wire.Reader], _T] | None,
-        timeout: float | None,
-    ) -> _T | None:
-        seconds = self._timeout if timeout is None else timeout
-        try:
-            async with asyncio.timeout(seconds):
-                return await self._channel.send(message, read)
-        except TimeoutError:
-            raise TimeoutError(f"{name} took more than {seconds:g} s") from None
+        return self._encode(name, MessageType.CALL, number, arguments), read_reply
 
 
 def _out_of_turn(detail: str, fault: ApplicationFault) -> ApplicationException:
     return ApplicationException(f"the answer {detail}", fault)
 
 
-class Client(_blocking.Blocking[AsyncClient]):
-    """A blocking client, which threads may share. Its arguments are those of `AsyncClient`."""
+def _result(name: str, reply: _T | ApplicationException | None) -> _T:
+    if isinstance(reply, ApplicationException):
+        raise reply
+    return returned(name, reply)
 
-    def __init__(
-        self,
-        endpoint: Socket | Http,
-        protocol: Protocol = BINARY,
-        *,
-        timeout: float = DEFAULT_TIMEOUT,
-        limits: Limits = DEFAULT_LIMITS,
-    ) -> None:
-        super().__init__(lambda: AsyncClient(endpoint, protocol, timeout=timeout, limits=limits))
+
+class AsyncClient(_Service, AsyncCaller[Socket | Http]):
+    """A client for asyncio. It connects when it is first used, and never repeats a call."""
+
+    async def _call(
+        self, name: str, arguments: _Arguments, read: _Read[_T], timeout: float | None
+    ) -> _T:
+        message, read_reply = self._prepare(name, arguments, read)
+        return _result(name, await self._send(name, message, read_reply, timeout))
+
+    async def _notify(self, name: str, arguments: _Arguments, timeout: float | None) -> None:
+        await self._send(name, self._encode(name, MessageType.ONEWAY, 0, arguments), None, timeout)
+
+
+class Client(_Service, BlockingCaller[Socket | Http]):
+    """The same as `AsyncClient`, for code that blocks. Threads may share it."""
 
     def _call(self, name: str, arguments: _Arguments, read: _Read[_T], timeout: float | None) -> _T:
-        return _blocking.run(self._core._call(name, arguments, read, timeout))
+        message, read_reply = self._prepare(name, arguments, read)
+        return _result(name, self._send(name, message, read_reply, timeout))
 
     def _notify(self, name: str, arguments: _Arguments, timeout: float | None) -> None:
-        _blocking.run(self._core._notify(name, arguments, timeout))
+        self._send(name, self._encode(name, MessageType.ONEWAY, 0, arguments), None, timeout)

@@ -2,12 +2,7 @@
 
 import dataclasses
 import ssl
-import typing
-from collections.abc import Callable, Mapping
-
-from ffgen.wire import Reader
-
-_T = typing.TypeVar("_T")
+from collections.abc import Mapping
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,12 +40,3 @@ class HttpStatusError(OSError):
     """The server answered with a status that is not a success."""
 
     status = 0
-
-
-class Channel(typing.Protocol):
-    """Carries messages to one endpoint."""
-
-    async def send(self, message: bytes, read: Callable[[Reader], _T] | None) -> _T | None:
-        """Sends a message, and reads the answer unless `read` is None."""
-
-    async def aclose(self) -> None: ...

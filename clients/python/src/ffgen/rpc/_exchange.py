@@ -1,60 +1,34 @@
 """The FlowFile exchange: a bare request is posted, and a bare reply comes back."""
 
-import asyncio
-
-from ffgen import _blocking, wire
+from ffgen import wire
 from ffgen._flowfile import FlowFileReply, FlowFileRequest
-from ffgen._options import BINARY, DEFAULT_LIMITS, Limits, Protocol
-from ffgen.rpc._client import DEFAULT_TIMEOUT, open_http
+from ffgen.rpc._caller import AsyncCaller, BlockingCaller, Caller
 from ffgen.rpc._endpoints import Http
 
+_NAME = "the exchange"
 
-class AsyncExchangeClient(_blocking.AsyncClosing):
+
+class _Exchange(Caller[Http | str]):
+    def _media_type(self) -> str:
+        return f"application/vnd.apache.thrift.{self._protocol.value}"
+
+    def _read_reply(self, r: wire.Reader) -> FlowFileReply:
+        return FlowFileReply._read(r, self._protocol)
+
+
+class AsyncExchangeClient(_Exchange, AsyncCaller[Http | str]):
     """Exchanges FlowFiles with a server, from asyncio. It needs the extra `http`."""
-
-    def __init__(
-        self,
-        endpoint: Http | str,
-        protocol: Protocol = BINARY,
-        *,
-        timeout: float = DEFAULT_TIMEOUT,
-        limits: Limits = DEFAULT_LIMITS,
-    ) -> None:
-        at = Http(endpoint) if isinstance(endpoint, str) else endpoint
-        media_type = f"application/vnd.apache.thrift.{protocol.value}"
-        self._channel = open_http(at, media_type, protocol, limits)
-        self._protocol = protocol
-        self._timeout = timeout
 
     async def exchange(self, request: FlowFileRequest) -> FlowFileReply:
         """Posts a request, once. The reply's `response_code` says whether it was processed."""
         message = request.encode(self._protocol)
-        async with asyncio.timeout(self._timeout):
-            reply = await self._channel.send(
-                message, lambda r: FlowFileReply._read(r, self._protocol)
-            )
-        return wire.present(reply)
-
-    async def aclose(self) -> None:
-        """Closes the connections."""
-        await self._channel.aclose()
+        return wire.present(await self._send(_NAME, message, self._read_reply, None))
 
 
-class ExchangeClient(_blocking.Blocking[AsyncExchangeClient]):
+class ExchangeClient(_Exchange, BlockingCaller[Http | str]):
     """The same as `AsyncExchangeClient`, for code that blocks. Threads may share it."""
-
-    def __init__(
-        self,
-        endpoint: Http | str,
-        protocol: Protocol = BINARY,
-        *,
-        timeout: float = DEFAULT_TIMEOUT,
-        limits: Limits = DEFAULT_LIMITS,
-    ) -> None:
-        super().__init__(
-            lambda: AsyncExchangeClient(endpoint, protocol, timeout=timeout, limits=limits)
-        )
 
     def exchange(self, request: FlowFileRequest) -> FlowFileReply:
         """Posts a request, once. The reply's `response_code` says whether it was processed."""
-        return _blocking.run(self._core.exchange(request))
+        message = request.encode(self._protocol)
+        return wire.present(self._send(_NAME, message, self._read_reply, None))

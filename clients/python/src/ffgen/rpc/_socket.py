@@ -8,6 +8,7 @@ from ffgen import wire
 from ffgen._async_input import AsyncInput
 from ffgen._options import Limits, Protocol
 from ffgen._streams import CHUNK
+from ffgen.rpc._channel import Channel
 from ffgen.rpc._endpoints import Socket
 
 _T = TypeVar("_T")
@@ -15,7 +16,7 @@ _T = TypeVar("_T")
 _FRAME_HEADER = 4
 
 
-class SocketChannel:
+class SocketChannel(Channel):
     """Connects when first used, and again after any failure."""
 
     def __init__(self, endpoint: Socket, protocol: Protocol, limits: Limits) -> None:
