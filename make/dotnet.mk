@@ -23,7 +23,7 @@ lint-dotnet:
 dotnet-tests:
 	mkdir -p $(DOTNET_OUT)
 	sed -n '/^```thrift/,/^```$$/{/^```/!p;}' docs/dotnet.md >$(DOTNET_OUT)/orders.thrift
-	$(FFGEN) generate --lang dotnet --use-sdk --out $(DOTNET_OUT)/orders $(DOTNET_OUT)/orders.thrift
+	$(FFGEN) generate --lang dotnet --use-sdk --out $(DOTNET_OUT)/test-types $(DOTNET_OUT)/orders.thrift clients/dotnet/Tests/kinds.thrift
 	$(DOTNET) build clients/dotnet/Tests $(DOTNET_FLAGS) -p:OldestRuntime=true
 
 test-dotnet: dotnet-tests

@@ -129,13 +129,17 @@ func (u *unit) TypeOf(t *model.Type) string {
 	}
 }
 
-// Comparer returns the comparer that a set or map needs to go by value, or "" if the default one does.
+// safeKeys go by value under the default comparer, and a sender cannot make many of them collide:
+// there are few of them, the platform seeds their hash, or a generated GetHashCode does.
+var safeKeys = []model.Kind{model.Bool, model.I8, model.String, model.StructRef}
+
+// Comparer returns the comparer that a set or map needs, or "" if the default one serves.
 func (u *unit) Comparer(t *model.Type) string {
 	key := t.Key
 	if t.Kind == model.Set {
 		key = t.Elem
 	}
-	if key == nil || key.Kind != model.Binary && !key.Kind.IsContainer() {
+	if key == nil || slices.Contains(safeKeys, key.Kind) {
 		return ""
 	}
 	return u.Static("ValueComparer") + ".For<" + u.TypeOf(key) + ">()"

@@ -68,7 +68,7 @@ public static class AttributesTests
             attributes["counter"] = $"value number {i}";
         }
 
-        Check.That(Check.Allocated(() => _ = new Attributes(attributes)) < 1000);
+        Check.AtMost(1000, Check.Allocated(() => _ = new Attributes(attributes)));
     }
 
     public static void ABuilderDoesNotChangeWhatItHasBuilt()

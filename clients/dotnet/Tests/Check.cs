@@ -14,6 +14,8 @@ internal static class Check
         }
     }
 
+    public static void AtMost(long most, long actual, [CallerArgumentExpression(nameof(actual))] string text = "") => Equal(Math.Min(most, actual), actual, text);
+
     public static TError Throws<TError>(Action action)
         where TError : Exception => ThrowsAsync<TError>(() =>
         {

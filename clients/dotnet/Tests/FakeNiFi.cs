@@ -1,15 +1,16 @@
+using System.Buffers.Binary;
 using System.IO.Compression;
+using System.Text;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Hosting;
 using Microsoft.AspNetCore.Http;
 
 namespace Ffgen.Tests;
 
-/// <summary>Just enough of a server, on loopback, to run the manual's examples. The conformance suite tests the protocols.</summary>
+/// <summary>Just enough of a server, on loopback, to run the manual's examples and to give bad answers. The conformance suite tests the protocols.</summary>
 internal sealed class FakeNiFi : IAsyncDisposable
 {
     private readonly WebApplication _app;
-    private byte[] _packets = [];
 
     private FakeNiFi()
     {
@@ -23,6 +24,12 @@ internal sealed class FakeNiFi : IAsyncDisposable
 
     public List<FlowFile> Posted { get; } = [];
 
+    /// <summary>What the output port holds: at first one record, and then what was last sent.</summary>
+    public byte[] Packets { get; set; } = Samples.Hex("00000001 00000001 61 00000001 62 0000000000000002 6869");
+
+    /// <summary>Changes the body of each answer.</summary>
+    public Func<byte[], byte[]> Alter { get; set; } = body => body;
+
     /// <summary>How many requests to refuse as busy, before any other answer.</summary>
     public int BusyFor { get; set; }
 
@@ -32,6 +39,9 @@ internal sealed class FakeNiFi : IAsyncDisposable
         await server._app.StartAsync();
         return server;
     }
+
+    /// <summary>A client that reaches only this server, whatever host an altered answer names.</summary>
+    public HttpClient Confined() => new(new Confining(new Uri(Url)));
 
     public ValueTask DisposeAsync() => _app.DisposeAsync();
 
@@ -47,6 +57,19 @@ internal sealed class FakeNiFi : IAsyncDisposable
         return BitConverter.ToUInt32(output.ToArray().AsSpan()[^8..]);
     }
 
+    private static byte[] Chunk(byte[] plain)
+    {
+        var output = new MemoryStream();
+        using (var zlib = new ZLibStream(output, CompressionLevel.Fastest, leaveOpen: true))
+        {
+            zlib.Write(plain);
+        }
+
+        byte[] lengths = new byte[8];
+        BinaryPrimitives.WriteInt64BigEndian(lengths, (long)plain.Length << 32 | output.Length);
+        return [.. "SYNC"u8, .. lengths, .. output.ToArray(), 0];
+    }
+
     private async Task Serve(HttpContext context)
     {
         var received = new MemoryStream();
@@ -56,7 +79,7 @@ internal sealed class FakeNiFi : IAsyncDisposable
         context.Response.Headers.Accept = Format.V3.MediaType();
         context.Response.Headers.Location = "/transactions/1";
         context.Response.Headers["x-location-uri-intent"] = "transaction-url";
-        await (answer is byte[] bytes ? context.Response.Body.WriteAsync(bytes).AsTask() : context.Response.WriteAsync((string)answer));
+        await context.Response.Body.WriteAsync(Alter(answer as byte[] ?? Encoding.UTF8.GetBytes((string)answer)));
     }
 
     private (int Status, object Answer) Answer(HttpRequest request, byte[] body)
@@ -74,18 +97,27 @@ internal sealed class FakeNiFi : IAsyncDisposable
             case ("GET", "site-to-site"):
                 return (200, """{"controller": {"remoteSiteHttpListeningPort": 1, "inputPorts": [{"id": "1", "name": "in"}], "outputPorts": [{"id": "2", "name": "out"}]}}""");
             case ("GET", "peers"):
-                return (200, """{"peers": []}""");
+                return (200, $$"""{"peers": [{"hostname": "127.0.0.1", "port": {{request.Host.Port}}, "secure": false, "flowFileCount": 1}]}""");
             case ("POST", "transactions"):
                 return (201, "");
             case ("POST", "flow-files"):
-                return (202, $"{Checksum(_packets = body)}");
+                return (202, $"{Checksum(Packets = body)}");
             case ("GET", "flow-files"):
-                return (202, _packets);
+                return (202, request.Headers.ContainsKey("x-nifi-site-to-site-use-compression") ? Chunk(Packets) : Packets);
             case ("DELETE", _):
                 string? checksum = request.Query["checksum"];
-                return (200, $$"""{"responseCode": {{(checksum is null ? 13 : checksum == $"{Checksum(_packets)}" ? 12 : 19)}}}""");
+                return (200, $$"""{"responseCode": {{(checksum is null ? 13 : checksum == $"{Checksum(Packets)}" ? 12 : 19)}}}""");
             default:
                 return (200, "");
+        }
+    }
+
+    private sealed class Confining(Uri server) : DelegatingHandler(new SocketsHttpHandler { UseProxy = false, AllowAutoRedirect = false })
+    {
+        protected override Task<HttpResponseMessage> SendAsync(HttpRequestMessage request, CancellationToken cancellationToken)
+        {
+            request.RequestUri = new UriBuilder(request.RequestUri!) { Scheme = server.Scheme, Host = server.Host, Port = server.Port }.Uri;
+            return base.SendAsync(request, cancellationToken);
         }
     }
 }

@@ -1,82 +1,142 @@
+using System.Buffers.Binary;
+using System.Text;
+using Ffgen.Wire;
+using Kinds;
+
 namespace Ffgen.Tests;
 
-/// <summary>The fuzz target of all six codecs. <c>make fuzz-dotnet</c> runs it with fresh seeds.</summary>
+/// <summary>
+/// A fuzz target for each parser. Damaged input may fail only with a documented exception, and two ways of reading it must agree.
+/// <c>make fuzz-dotnet</c> runs them with fresh seeds.
+/// </summary>
 public static class FuzzTests
 {
-    private static readonly byte[] Telling = [0, 1, 2, 8, 11, 12, 13, 15, 0x7F, 0x80, 0xFF, .. "{}[]\",:\\u-="u8];
+    public static Task DamagedInputIsRefusedCleanly() => FuzzAll(seed: 5);
 
-    public static void DamagedInputIsReadAlikeFromBuffersAndStreams() => Fuzz(seed: 5, rounds: 3000);
-
-    internal static void Fuzz(int seed, int rounds)
+    internal static async Task FuzzAll(int seed)
     {
-        var random = new Random(seed);
-        for (int round = 0; round < rounds; round++)
+        await using FakeNiFi server = await FakeNiFi.Start();
+        using HttpClient http = server.Confined();
+        (string Name, int Rounds, Func<Random, Task> Run)[] targets =
+        [
+            ("FlowFiles", 900, Blocking(random => Values<RecordSet>(random, new RecordSet { FlowFiles = [random.NextFlowFile(mostContent: 50), Samples.Small] }))),
+            ("users' types", 900, Blocking(random => Values<Tree>(random, random.NextTree()))),
+            ("skipped fields", 600, Blocking(random => Values<Nothing>(random, random.NextTree()))),
+            ("packages", 1200, Blocking(Packages)),
+            ("typed attributes", 600, Blocking(TypedAttributes)),
+            ("replies", 90, Replies),
+            ("NiFi's answers", 60, random => Answers(random, server, http)),
+        ];
+        foreach ((string name, int rounds, Func<Random, Task> run) in targets)
         {
-            (var protocol, var format) = ((Protocol)(round % 3), (Format)(round % 3));
-            var value = new RecordSet { FlowFiles = [format == Format.V1 ? Samples.Small : random.NextFlowFile(mostContent: 50), Samples.Small] };
-            byte[] input = Mutate(random, round % 2 == 0 ? value.Encode(protocol) : Package.Pack(value.FlowFiles, format));
-            var stream = new Trickle(input, 1 + random.Next(40));
-            try
+            var random = new Random(seed);
+            for (int round = 0; round < rounds; round++)
             {
-                if (round % 2 == 0)
+                try
                 {
-                    // A stream may go on after its value, so the buffer gets only what the stream gave.
-                    string streamed = Outcome(() => ThriftCodec.Read<RecordSet>(stream, protocol), out bool accepted);
-                    Check.Equal(Outcome(() => ThriftCodec.Decode<RecordSet>(input.AsSpan(0, accepted ? (int)stream.Position : input.Length), protocol), out _), streamed);
+                    await run(random);
                 }
-                else
+                catch (Exception error)
                 {
-                    Check.Equal(
-                        Outcome(() => new() { FlowFiles = Package.Unpack(input, format) }, out _),
-                        Outcome(() => new() { FlowFiles = [.. new PackageReader(stream, format).ReadFlowFiles()] }, out _));
+                    throw new InvalidDataException($"{name}, seed {seed}, round {round}", error);
                 }
             }
-            catch (Exception error)
-            {
-                throw new InvalidDataException($"seed {seed}, {(round % 2 == 0 ? protocol : format)}: {Convert.ToHexString(input)}", error);
-            }
+        }
+
+        static Func<Random, Task> Blocking(Action<Random> run) => random =>
+        {
+            run(random);
+            return Task.CompletedTask;
+        };
+    }
+
+    private static void Values<T>(Random random, IThriftWritable value)
+        where T : IThriftValue<T>
+    {
+        var protocol = (Protocol)random.Next(3);
+        byte[] input = random.Damaged(value.Encode(protocol));
+        var stream = new Trickle(input, 1 + random.Next(40));
+        object streamed = Outcome(() => ThriftCodec.Read<T>(stream, protocol));
+
+        // A stream may go on after its value, so the buffer gets only what the stream gave.
+        input = streamed is T ? input[..(int)stream.Position] : input;
+        Check.Equal(streamed, Outcome(() => ThriftCodec.Decode<T>(input, protocol)));
+        Check.Equal(streamed, Outcome(() => ThriftCodec.Borrow<T>(input, protocol)));
+    }
+
+    private static void Packages(Random random)
+    {
+        var format = (Format)random.Next(3);
+        byte[] input = random.Damaged(Package.Pack([format == Format.V1 ? Samples.Small : random.NextFlowFile(mostContent: 50), Samples.Small], format));
+        Check.Equal(
+            Outcome(() => new RecordSet { FlowFiles = Package.Unpack(input, format) }),
+            Outcome(() => new RecordSet { FlowFiles = [.. new PackageReader(new Trickle(input, 1 + random.Next(40)), format).ReadFlowFiles()] }));
+    }
+
+    private static void TypedAttributes(Random random)
+    {
+        FlowFile flowFile = random.NextScalars().ToFlowFile();
+        (string key, string text) = flowFile.Attributes.ElementAt(random.Next(flowFile.Attributes.Count));
+        flowFile.Attributes[key] = Encoding.UTF8.GetString(random.Damaged(Encoding.UTF8.GetBytes(text)));
+        object read = Outcome(() => Scalars.FromFlowFile(flowFile));
+        Check.Equal(read is Scalars value ? Scalars.FromFlowFile(value.ToFlowFile()) : (object)$"InvalidValue in record 0 at {key}", read);
+    }
+
+    private static async Task Replies(Random random)
+    {
+        (var protocol, bool framed, Tree tree) = ((Protocol)random.Next(3), random.Next(2) == 0, random.NextTree(depth: 0));
+        byte[] reply = protocol switch
+        {
+            Protocol.Binary => [.. Samples.Hex("80010002 00000004 67726f77 00000001 0c0000"), .. tree.Encode(protocol), 0],
+            Protocol.Compact => [.. Samples.Hex("8241 01 04 67726f77 0c00"), .. tree.Encode(protocol), 0],
+            _ => [.. """[1,"grow",2,1,{"0":{"rec":"""u8, .. tree.Encode(protocol), .. "}}]"u8],
+        };
+        reply = framed ? [.. BitConverter.GetBytes(BinaryPrimitives.ReverseEndianness(reply.Length)), .. reply] : reply;
+        Check.Equal(tree, await SocketServer.CallFor(reply, protocol, framed));
+        try
+        {
+            // Half the time the damage is aimed at the frame and the envelope.
+            int end = random.Next(2) == 0 ? 20 : reply.Length;
+            await SocketServer.CallFor([.. random.Damaged(reply[..end]), .. reply[end..]], protocol, framed);
+        }
+        catch (Exception error) when (error is FlowFileException or ThriftApplicationException or IOException)
+        {
         }
     }
 
-    private static string Outcome(Func<RecordSet> read, out bool accepted)
+    // One answer of a receive is damaged: the site, the peers, the transaction, the packets or the commit.
+    private static async Task Answers(Random random, FakeNiFi server, HttpClient http)
     {
-        accepted = false;
+        (int sound, var damage) = (random.Next(6), new Random(random.Next()));
+        bool spared = sound == 5;
+        server.Alter = body => sound-- == 0 && !spared ? damage.Damaged(body) : body;
+        using var client = new SiteToSiteClient(new() { Url = server.Url, Port = "out", Attempts = 1, Compress = random.Next(2) == 0 }, http);
         try
         {
-            string outcome = Convert.ToHexString(read().Encode());
-            accepted = true;
-            return outcome;
+            List<FlowFile> stored = [];
+            await client.ReceiveAsync(async (records, cancellation) =>
+            {
+                await foreach (Record record in records)
+                {
+                    stored.Add(await record.ToFlowFileAsync(cancellation));
+                }
+            });
+            Check.Equal(Samples.Small, stored.Single());
+        }
+        catch (TransportException error) when (!spared && error.Class != FailureClass.Local)
+        {
+        }
+    }
+
+    private static object Outcome(Func<object> read)
+    {
+        try
+        {
+            return read();
         }
         catch (FlowFileException error)
         {
             return $"{error.Kind} in record {error.Record} at {error.Path}";
         }
-    }
-
-    private static byte[] Mutate(Random random, byte[] valid)
-    {
-        List<byte> bytes = [.. valid];
-        for (int left = 1 + random.Next(3); left > 0 && bytes.Count > 0; left--)
-        {
-            int at = random.Next(bytes.Count);
-            byte value = random.Next(2) == 0 ? Telling[random.Next(Telling.Length)] : (byte)random.Next(256);
-            switch (random.Next(8))
-            {
-                case 0:
-                    bytes.RemoveRange(at, bytes.Count - at);
-                    break;
-                case 1:
-                    bytes.RemoveAt(at);
-                    break;
-                case 2:
-                    bytes.Insert(at, value);
-                    break;
-                default:
-                    bytes[at] = value;
-                    break;
-            }
-        }
-
-        return [.. bytes];
     }
 }

@@ -90,13 +90,6 @@ public static class PackageTests
         }
     }
 
-    public static void MemoryDoesNotDependOnTheContent()
-    {
-        byte[] package = Package.Pack(new FlowFile(Samples.Small.Attributes, new byte[32 << 20]));
-        Check.That(Check.Allocated(() => new PackageWriter(Stream.Null).Write(new PackageReader(new MemoryStream(package)).Read()!)) < 1 << 20);
-        Check.That(Check.Allocated(() => Check.Refuses(ErrorKind.Truncated, () => new PackageReader(new Trickle(package[..100])).Read()!.ToFlowFile())) < 1 << 20);
-    }
-
     // Walking the header anew for each byte would take hours.
     public static void AWideHeaderCanTrickleIn()
     {

@@ -2,18 +2,18 @@ using System.Reflection;
 using System.Runtime.InteropServices;
 using Ffgen.Tests;
 
-// With no arguments, runs every public method of every class whose name ends in Tests.
 if (args is ["fuzz", string seconds])
 {
     DateTime end = DateTime.UtcNow.AddSeconds(int.Parse(seconds));
     while (DateTime.UtcNow < end)
     {
-        FuzzTests.Fuzz(Random.Shared.Next(), 1000);
+        await FuzzTests.FuzzAll(Random.Shared.Next());
     }
 
     return 0;
 }
 
+// A test is a public method of a class whose name ends in Tests.
 MethodInfo[] tests =
 [
     .. Assembly.GetExecutingAssembly().GetExportedTypes().Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))

@@ -1,3 +1,6 @@
+using Ffgen.Wire;
+using Kinds;
+
 namespace Ffgen.Tests;
 
 internal static class Samples
@@ -5,6 +8,8 @@ internal static class Samples
     private static readonly string[] Pieces = ["a", "key.", "0", "é", "漢", "😀", "\"", "\\", "\n", "\0", " ", "<&>"];
 
     public static FlowFile Small => FlowFile.CreateBuilder().WithAttribute("a", "b").WithContent("hi").Build();
+
+    public static FlowFile Typical => new(new(Enumerable.Range(0, 10).Select(i => KeyValuePair.Create($"attribute.{i}", $"value number {i}"))), new byte[1024]);
 
     public static byte[] Hex(string digits) => Convert.FromHexString(digits.Replace(" ", ""));
 
@@ -22,18 +27,40 @@ internal static class Samples
             attributes["k" + random.NextText()] = random.NextText();
         }
 
-        byte[] content = new byte[random.Next(random.Next(10) == 0 ? mostContent : 20)];
-        random.NextBytes(content);
-        return new FlowFile(attributes, content);
+        return new FlowFile(attributes, random.NextBytes(random.Next(random.Next(10) == 0 ? mostContent : 20)));
     }
-}
 
-/// <summary>A source that cannot seek, and gives a few bytes for each read.</summary>
-internal sealed class Trickle(byte[] bytes, int step = 1) : MemoryStream(bytes)
-{
-    public override bool CanSeek => false;
+    public static Scalars NextScalars(this Random random) => new()
+    {
+        Flag = random.Next(2) == 0,
+        Tiny = (sbyte)random.NextNumber(),
+        Small = (short)random.NextNumber(),
+        Medium = (int)random.NextNumber(),
+        Large = random.NextNumber(),
+        Real = BitConverter.Int64BitsToDouble(random.NextNumber()),
+        Text = random.NextText(),
+        Blob = random.NextBytes(random.Next(40)),
+        Id = new Guid(random.NextBytes(16)),
+        Level = (Level)random.Next(4),
+    };
 
-    public override int Read(byte[] buffer, int offset, int count) => base.Read(buffer, offset, Math.Min(count, step));
+    public static Tree NextTree(this Random random, int depth = 2) => new()
+    {
+        Leaf = random.NextScalars(),
+        Branches = [.. Enumerable.Range(0, random.Next(1 + depth)).Select(_ => random.NextTree(depth - 1))],
+        Flags = [.. Enumerable.Range(0, random.Next(18)).Select(_ => random.Next(2) == 0)],
+        Words = [random.NextText()],
+        Weights = new() { [random.NextDouble()] = random.NextNumber() },
+        Blobs = new(ValueComparer.For<ReadOnlyMemory<byte>>()) { [random.NextBytes(3)] = new() { Number = 1 } },
+    };
 
-    public override int Read(Span<byte> buffer) => base.Read(buffer[..Math.Min(buffer.Length, step)]);
+    /// <summary>A number of either sign and of any width.</summary>
+    public static long NextNumber(this Random random) => random.NextInt64(long.MinValue, long.MaxValue) >> random.Next(64);
+
+    public static byte[] NextBytes(this Random random, int count)
+    {
+        byte[] bytes = new byte[count];
+        random.NextBytes(bytes);
+        return bytes;
+    }
 }

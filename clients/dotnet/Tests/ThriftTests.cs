@@ -1,6 +1,7 @@
 using System.Buffers;
 using System.IO.Pipelines;
 using Ffgen.Wire;
+using Kinds;
 
 namespace Ffgen.Tests;
 
@@ -21,6 +22,16 @@ public static class ThriftTests
             Check.Equal(value, ThriftCodec.Decode<RecordSet>(bytes, protocol));
             Check.Equal(value, ThriftCodec.Borrow<RecordSet>(bytes, protocol));
             Check.Equal(value, await ThriftCodec.ReadAsync<RecordSet>(new Trickle(bytes, 1 + random.Next(99)), protocol));
+        }
+    }
+
+    public static void RandomValuesOfEveryKindSurvive()
+    {
+        var random = new Random(7);
+        for (int round = 0; round < 600; round++)
+        {
+            (var protocol, Tree tree) = ((Protocol)(round % 3), random.NextTree());
+            Check.Equal(tree, ThriftCodec.Decode<Tree>(tree.Encode(protocol), protocol));
         }
     }
 
@@ -56,29 +67,6 @@ public static class ThriftTests
         var value = new RecordSet { FlowFiles = [new(new(), new byte[100_000]), new(null!, default)] };
         Check.Equal("flowFiles[1].attributes: missing_field: the field has no value", Check.Throws<FlowFileException>(() => value.Encode(buffer)).Message);
         Check.Equal(0, buffer.WrittenCount);
-    }
-
-    public static void ADeclaredLengthSetsNoMemoryAside()
-    {
-        foreach (string hex in new[] { "0b 000f 3fffffff", "0d 0003 0b0b 000f0000", "0b 000f 7fffffff" })
-        {
-            Check.That(Check.Allocated(() => Check.Throws<FlowFileException>(() => ThriftCodec.Read<FlowFile>(new Trickle(Samples.Hex(hex))))) < 1 << 20);
-        }
-    }
-
-    public static void HotPathsAllocateLittle()
-    {
-        var attributes = new Attributes(Enumerable.Range(0, 10).Select(i => KeyValuePair.Create($"attribute.{i}", $"value number {i}")));
-        var request = new FlowFileRequest { Id = 1, FlowFile = new(attributes, new byte[1024]) };
-        var buffer = new ArrayBufferWriter<byte>(1 << 20);
-        foreach (Protocol protocol in Enum.GetValues<Protocol>())
-        {
-            byte[] bytes = request.Encode(protocol);
-            Check.Equal(0, Check.Allocated(() => request.Encode(buffer, protocol)));
-            Check.That(Check.Allocated(() => ThriftCodec.Decode<FlowFileRequest>(bytes, protocol)) < 2048);
-        }
-
-        Check.Equal(0, Check.Allocated(() => Package.Pack(request.FlowFile, buffer)));
     }
 
     // The texts are those of Java's Double.toString.

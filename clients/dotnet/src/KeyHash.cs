@@ -9,6 +9,8 @@ internal static class KeyHash
     private static readonly ulong Seed = (ulong)Random.Shared.NextInt64();
     private static readonly ulong Secret = (ulong)Random.Shared.NextInt64();
 
+    public static int Of(long number) => Finish((ulong)number, (ulong)number, Seed, sizeof(long));
+
     public static int Of(ReadOnlySpan<byte> key)
     {
         if (key.Length >= 8)

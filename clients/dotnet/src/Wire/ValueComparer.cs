@@ -1,11 +1,12 @@
 using System.Collections;
+using System.Runtime.InteropServices;
 
 namespace Ffgen.Wire;
 
 /// <summary>Equality by value for fields: bytes by content, and containers by their elements, in order only in lists.</summary>
 public static class ValueComparer
 {
-    /// <summary>The comparer for a set or dictionary whose keys are bytes or containers.</summary>
+    /// <summary>The comparer for a set or dictionary whose keys are bytes or containers, or numbers that a sender chooses.</summary>
     public static IEqualityComparer<T> For<T>() => Comparer<T>.Instance;
 
     /// <summary>Whether two values are equal.</summary>
@@ -18,16 +19,19 @@ public static class ValueComparer
         _ => EqualityComparer<T>.Default.Equals(left, right),
     };
 
-    /// <summary>A hash code that agrees with <see cref="Same"/>.</summary>
+    /// <summary>A hash code that agrees with <see cref="Same"/>, and is seeded so that a sender cannot choose values that collide.</summary>
     public static int Hash<T>(T value) => value switch
     {
         null => 0,
+        long number => KeyHash.Of(number),
+        double number => KeyHash.Of(number is 0 or double.NaN ? 0 : BitConverter.DoubleToInt64Bits(number)), // equal with unlike bits
+        Guid id => KeyHash.Of(MemoryMarshal.AsBytes(new ReadOnlySpan<Guid>(in id))),
         ReadOnlyMemory<byte> bytes => KeyHash.Of(bytes.Span),
         string or Attributes => value.GetHashCode(),
         IList list => list.Cast<object?>().Aggregate(1, (hash, item) => HashCode.Combine(hash, Hash(item))),
         IDictionary map => HashMembers(Entries(map)),
         IEnumerable set => HashMembers(set),
-        _ => value.GetHashCode(),
+        _ => KeyHash.Of(value.GetHashCode()), // a narrower number is its own hash code
     };
 
     internal static IEnumerable<object?[]> Entries(IDictionary map)
