@@ -10,20 +10,23 @@ DOTNET_TESTS := $(DOTNET_OUT)/bin/Ffgen.Tests/release/Ffgen.Tests.dll
 DOTNET_BENCH_IDL := $(wildcard $(addprefix ../shared/corpus/idl/,parquet/parquet.thrift jaeger/jaeger.thrift hive/hive_metastore.thrift))
 FUZZ_SECONDS ?= 300
 
-.PHONY: dotnet-tests fuzz-dotnet
+.PHONY: dotnet-test-types dotnet-tests fuzz-dotnet
 
 generate-dotnet:
 	$(FFGEN) generate --lang dotnet --out clients/dotnet
 
-# Every build treats warnings as errors, so what is left to check is the format.
-lint-dotnet:
-	$(DOTNET) format whitespace --folder --verify-no-changes --include clients/dotnet/ conformance/adapters/dotnet/ bench/dotnet/
+lint-dotnet: dotnet-test-types
+	$(FFGEN) generate --lang dotnet --use-sdk --out $(DOTNET_OUT)/adapter-types conformance/corpus/idl/features.thrift
+	ArtifactsPath=$(DOTNET_OUT) $(DOTNET) format clients/dotnet/Lint/Lint.csproj --verify-no-changes --severity warn
 
-# One build, for the oldest runtime, runs on all three. Its examples use the IDL in the manual.
-dotnet-tests:
+# The tests' examples use the IDL in the manual.
+dotnet-test-types:
 	mkdir -p $(DOTNET_OUT)
 	sed -n '/^```thrift/,/^```$$/{/^```/!p;}' docs/dotnet.md >$(DOTNET_OUT)/orders.thrift
 	$(FFGEN) generate --lang dotnet --use-sdk --out $(DOTNET_OUT)/test-types $(DOTNET_OUT)/orders.thrift clients/dotnet/Tests/kinds.thrift
+
+# One build, for the oldest runtime, runs on all three.
+dotnet-tests: dotnet-test-types
 	$(DOTNET) build clients/dotnet/Tests $(DOTNET_FLAGS) -p:OldestRuntime=true
 
 test-dotnet: dotnet-tests

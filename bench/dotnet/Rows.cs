@@ -1,6 +1,5 @@
 using System.Buffers;
 using System.Text.RegularExpressions;
-using Ffgen.Wire;
 
 /// <summary>What is timed, by work/size/subject. Each row sets up its inputs and returns an operation that takes them in rotation.</summary>
 internal static class Rows
@@ -15,7 +14,7 @@ internal static class Rows
     public static Dictionary<string, Func<Action<int>>> All(string inputs)
     {
         Dictionary<string, Func<Action<int>>> rows = [];
-        foreach (string size in new[] { "tiny", "typical", "wide", "large", "accented" })
+        foreach (string size in new[] { "tiny", "typical", "wide", "large", "accented", "varied" })
         {
             AddFlowFileRows(rows, size, () => Load(Path.Combine(inputs, size + ".v3")));
         }
@@ -32,9 +31,9 @@ internal static class Rows
         }
 
 #if USER_TYPES
-        AddUserRows<Parquet.FileMetaData>(rows, inputs, "parquet");
-        AddUserRows<Jaeger.Thrift.Batch>(rows, inputs, "jaeger");
-        AddUserRows<HiveMetastore.Table>(rows, inputs, "hive");
+        UserRows.Add<Parquet.FileMetaData>(rows, inputs, "parquet");
+        UserRows.Add<Jaeger.Thrift.Batch>(rows, inputs, "jaeger");
+        UserRows.Add<HiveMetastore.Table>(rows, inputs, "hive");
 #endif
         return rows;
     }
@@ -97,31 +96,9 @@ internal static class Rows
         };
     }
 
-#if USER_TYPES
-    private static void AddUserRows<T>(Dictionary<string, Func<Action<int>>> rows, string inputs, string size)
-        where T : IThriftValue<T>
-    {
-        foreach (Protocol protocol in Enum.GetValues<Protocol>())
-        {
-            string name = protocol.ToString().ToLowerInvariant();
-            T Value() => ThriftCodec.Decode<T>(File.ReadAllBytes(Path.Combine(inputs, size + ".bin")));
-            rows[$"{name}-encode/{size}/ours"] = () =>
-            {
-                T value = Value();
-                return _ => value.Encode(Emptied(), protocol);
-            };
-            rows[$"{name}-decode/{size}/ours"] = () =>
-            {
-                byte[] bytes = Value().Encode(protocol);
-                return _ => Sink = ThriftCodec.Decode<T>(bytes, protocol);
-            };
-        }
-    }
-#endif
-
     private static FlowFileRequest Request(FlowFile flowFile) => new() { Id = 1_700_000_000_000, FlowFile = flowFile };
 
-    private static ArrayBufferWriter<byte> Emptied()
+    public static ArrayBufferWriter<byte> Emptied()
     {
         Buffer.ResetWrittenCount();
         return Buffer;

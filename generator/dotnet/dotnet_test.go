@@ -38,6 +38,7 @@ func TestPrintsIdiomaticNames(t *testing.T) {
 		{"struct order_line { 1: required i64 order_id }", "Shop/OrderLine.cs", "public long OrderId { get; set; }"},
 		{"struct A { 1: optional i32 n }", "Shop/A.cs", "public int? N { get; set; }"},
 		{"struct A { 1: list<i32> n }", "Shop/A.cs", "public List<int> N "},
+		{"struct A { 1: set<i64> n }", "Shop/A.cs", "N = new([], ValueComparer.For<long>());"},
 		{"struct List {} struct A { 1: list<i32> n }", "Shop/A.cs", "public global::System.Collections.Generic.List<int> N "},
 		{"struct A { 1: i32 a }", "Shop/A.cs", "public int A_ "},
 		{"exception E { 1: string message }", "Shop/E.cs", "public new string Message "},
@@ -84,13 +85,18 @@ func TestOutputIsDeterministic(t *testing.T) {
 	}
 }
 
-// runIn writes a project and runs the dotnet that FFGEN_DOTNET_TESTS names on it, with no package source.
-func runIn(t *testing.T, files []backend.File, args ...string) {
+func dotnetProgram(t *testing.T) string {
 	t.Helper()
 	program := os.Getenv("FFGEN_DOTNET_TESTS")
 	if program == "" {
 		t.Skip("FFGEN_DOTNET_TESTS is not set; make test-dotnet-projects sets it")
 	}
+	return program
+}
+
+// runIn writes some files, and runs a program beside them with no package source. It returns the output.
+func runIn(t *testing.T, files []backend.File, program string, args ...string) string {
+	t.Helper()
 	dir := t.TempDir()
 	offline := backend.File{Path: "nuget.config", Content: []byte("<configuration><packageSources><clear/></packageSources></configuration>")}
 	for _, f := range append(files, offline) {
@@ -104,17 +110,21 @@ func runIn(t *testing.T, files []backend.File, args ...string) {
 	}
 	cmd := exec.CommandContext(t.Context(), program, args...)
 	cmd.Dir = dir
-	if output, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("dotnet %s: %v\n%.8000s", args[0], err, output)
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%.8000s", cmd, err, output)
 	}
+	return string(output)
 }
 
 var strictBuild = []string{"build", "--disable-build-servers", "-warnaserror", "-p:RunAnalyzers=false"}
 
-func TestProjectBuildsWithoutWarnings(t *testing.T) { runIn(t, awkwardProject(t), strictBuild...) }
+func TestProjectBuildsWithoutWarnings(t *testing.T) {
+	runIn(t, awkwardProject(t), dotnetProgram(t), strictBuild...)
+}
 
 func TestProjectIsFormatted(t *testing.T) {
-	runIn(t, awkwardProject(t), "format", "whitespace", "--folder", "--verify-no-changes", "--exclude", "Ffgen")
+	runIn(t, awkwardProject(t), dotnetProgram(t), "format", "whitespace", "--folder", "--verify-no-changes", "--exclude", "Ffgen")
 }
 
 func TestPublicIDLBuildsWithoutWarnings(t *testing.T) {
@@ -123,5 +133,5 @@ func TestPublicIDLBuildsWithoutWarnings(t *testing.T) {
 		t.Skip("the public IDL files are not in " + publicIDL)
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool { return filepath.Base(path) == "BrokenConstants.thrift" })
-	runIn(t, project(t, paths...), strictBuild...)
+	runIn(t, project(t, paths...), dotnetProgram(t), strictBuild...)
 }

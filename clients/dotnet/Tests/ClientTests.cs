@@ -28,7 +28,7 @@ public static class ClientTests
         var failing = new Sender(_ => throw new IOException());
         var stopping = new BatchingSender(failing);
         await stopping.AddAsync(Samples.Small);
-        Check.Equal(Samples.Small, (await Check.ThrowsAsync<BatchingException>(() => stopping.FlushAsync())).Undelivered.Single());
+        Check.Equal(Samples.Small, (await Check.ThrowsAsync<BatchingException>(() => stopping.FlushAsync())).FlowFiles.Single());
         await Check.ThrowsAsync<BatchingException>(() => stopping.AddAsync(Samples.Small).AsTask());
 
         int failed = 0;

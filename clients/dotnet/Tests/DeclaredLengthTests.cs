@@ -71,7 +71,7 @@ public static class DeclaredLengthTests
                     await record.ToFlowFileAsync(cancellation);
                 }
             }));
-            Check.Equal((FailureClass.Protocol, TransportStep.Transfer), (error.Class, error.Step));
+            Check.Equal((FailureClass.Protocol, Step.Transfer), (error.Class, error.Step));
         }
     }
 

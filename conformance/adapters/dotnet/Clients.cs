@@ -151,7 +151,7 @@ internal sealed class Clients
         }
         catch (Exception error) when ((error is BatchingException ? error.InnerException : error) is TransportException failure)
         {
-            _handedBack = (error as BatchingException)?.Undelivered.Count ?? 0;
+            _handedBack = (error as BatchingException)?.FlowFiles.Count ?? 0;
             return [$"{Words.Of(failure.Outcome)} {Words.Of(failure.Class)} {Words.Of(failure.Step)} {Words.Of(failure.Message)}"];
         }
     }

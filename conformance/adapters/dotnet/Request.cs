@@ -1,6 +1,5 @@
 using System.Globalization;
 using System.Text;
-using System.Text.Json;
 
 /// <summary>The words of one request, taken in turn, and those of its reply.</summary>
 internal sealed class Request(string line)
@@ -72,31 +71,4 @@ internal sealed record RecordWords(KeyValuePair<string, string>[] Pairs, long Si
     public FlowFile ToFlowFile() => new(new Attributes(Pairs), Content);
 
     public Record ToRecord() => new(new Attributes(Pairs), Size, new MemoryStream(Content));
-}
-
-internal static class Words
-{
-    public static string Of(long number) => number.ToString(CultureInfo.InvariantCulture);
-
-    public static string Of(bool value) => value ? "true" : "false";
-
-    public static string Of(Enum value) => JsonNamingPolicy.SnakeCaseLower.ConvertName(value.ToString());
-
-    public static string Of(ReadOnlyMemory<byte> bytes) => "x" + Convert.ToHexString(bytes.Span).ToLowerInvariant();
-
-    public static string Of(string text) => Of(Encoding.UTF8.GetBytes(text));
-
-    public static string Of(Attributes attributes) => Counted(attributes.Select(pair => $"{Of(pair.Key)} {Of(pair.Value)}"));
-
-    public static string Of(FlowFile? flowFile) => flowFile is null ? "-" : $"{Of(flowFile.Attributes)} {Of(flowFile.Content)}";
-
-    public static string Of(FlowFileReply reply) => $"{Of((long)reply.ResponseCode)} {Of(reply.Id)} {Of(reply.FlowFile)}";
-
-    public static string Of(Attributes attributes, long size, ReadOnlyMemory<byte> content) => $"{Of(attributes)} {size} {Of(content)}";
-
-    public static string Counted(IEnumerable<string> items)
-    {
-        string[] all = [.. items];
-        return string.Join(' ', all.Prepend(Of(all.Length)));
-    }
 }

@@ -54,15 +54,3 @@ internal static partial class Types
 
     private sealed record Codec(Func<IThriftWritable> New, Func<string, byte[], Protocol, Limits?, Task<IThriftWritable>> Decode);
 }
-
-/// <summary>A source that cannot seek, and gives one byte for each read.</summary>
-internal sealed class Trickle(byte[] bytes) : MemoryStream(bytes)
-{
-    public override bool CanSeek => false;
-
-    public static Stream Open(string mode, byte[] bytes) => mode == "stream-seek" ? new MemoryStream(bytes) : new Trickle(bytes);
-
-    public override int Read(byte[] buffer, int offset, int count) => base.Read(buffer, offset, Math.Min(count, 1));
-
-    public override int Read(Span<byte> buffer) => base.Read(buffer[..Math.Min(buffer.Length, 1)]);
-}

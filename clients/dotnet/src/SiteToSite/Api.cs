@@ -65,7 +65,7 @@ internal sealed class Api(HttpLink link, SiteToSiteOptions options)
         await session.Turn.WaitAsync(cancellationToken).ConfigureAwait(false);
         try
         {
-            return session.Token ??= await LogIn(new Place(TransportStep.Login, peer), cancellationToken).ConfigureAwait(false);
+            return session.Token ??= await LogIn(new Place(Step.Login, peer), cancellationToken).ConfigureAwait(false);
         }
         finally
         {

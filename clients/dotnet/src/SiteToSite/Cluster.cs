@@ -105,11 +105,11 @@ internal sealed class Cluster(Api api, Addresses addresses, SiteToSiteOptions op
 
     private async Task<Site> Ask(string url, CancellationToken cancellationToken)
     {
-        var site = Site.Parse(await Get(TransportStep.Site, SiteToSiteConstants.PathSite).ConfigureAwait(false), addresses.Own);
-        Peer[] peers = options.Direct ? [] : Site.ParsePeers(await Get(TransportStep.Peers, SiteToSiteConstants.PathPeers).ConfigureAwait(false), addresses);
+        var site = Site.Parse(await Get(Step.Site, SiteToSiteConstants.PathSite).ConfigureAwait(false), addresses.Own);
+        Peer[] peers = options.Direct ? [] : Site.ParsePeers(await Get(Step.Peers, SiteToSiteConstants.PathPeers).ConfigureAwait(false), addresses);
         return peers.Length > 0 ? site with { Peers = peers } : site;
 
-        Task<Answer> Get(TransportStep step, string path) => api.Ask(new Place(step, url), () => Api.Request(HttpMethod.Get, url + path), cancellationToken);
+        Task<Answer> Get(Step step, string path) => api.Ask(new Place(step, url), () => Api.Request(HttpMethod.Get, url + path), cancellationToken);
     }
 
     private sealed record Memory(Site Site, long Expires);

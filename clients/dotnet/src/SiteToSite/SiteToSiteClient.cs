@@ -39,7 +39,7 @@ public sealed class SiteToSiteClient : IFlowFileSender, IFlowFileReceiver, IDisp
         }
 
         async Task<long> Attempt(CancellationToken attempting) =>
-            await cursor.Rewind(new Place(TransportStep.Transfer, _cluster.FirstUrl)).ConfigureAwait(false)
+            await cursor.Rewind(new Place(Step.Transfer, _cluster.FirstUrl)).ConfigureAwait(false)
                 ? await OnSomePeer(sending: true, transaction => transaction.Send(cursor, attempting), () => cursor.IsSpent, attempting).ConfigureAwait(false)
                 : 0;
     }
@@ -79,12 +79,12 @@ public sealed class SiteToSiteClient : IFlowFileSender, IFlowFileReceiver, IDisp
             {
                 _cluster.Expire(site);
                 error.IsSpent = isSpent();
-                if (error is { Class: FailureClass.Denied, Step: >= TransportStep.Create })
+                if (error is { Class: FailureClass.Denied, Step: >= Step.Create })
                 {
                     error.Advice = $"; port {_options.Port} needs the policy to write {Transaction.PolicyOf(portId!, sending)}";
                 }
 
-                if (!remembered || lookedAgain || error is not { Class: FailureClass.NotFound, Step: TransportStep.Site or TransportStep.Create })
+                if (!remembered || lookedAgain || error is not { Class: FailureClass.NotFound, Step: Step.Site or Step.Create })
                 {
                     throw;
                 }

@@ -20,7 +20,7 @@ internal sealed class Transaction : IAsyncDisposable
 
     private Transaction(Api api, SiteToSiteOptions options, string peer, string url, int ttlSeconds)
     {
-        (_api, _options, _transfer, _url) = (api, options, new Place(TransportStep.Transfer, peer), url);
+        (_api, _options, _transfer, _url) = (api, options, new Place(Step.Transfer, peer), url);
         _extender = Extend(TimeSpan.FromSeconds(Math.Min(ttlSeconds, 3600) / 2.0));
     }
 
@@ -33,7 +33,7 @@ internal sealed class Transaction : IAsyncDisposable
     public static async Task<Transaction> Create(Api api, SiteToSiteOptions options, string peer, string portPath, CancellationToken cancellationToken)
     {
         string url = peer + portPath + PathTransactions;
-        Answer answer = await api.Ask(new Place(TransportStep.Create, peer), () => Request(HttpMethod.Post, url, options), cancellationToken).ConfigureAwait(false);
+        Answer answer = await api.Ask(new Place(Step.Create, peer), () => Request(HttpMethod.Post, url, options), cancellationToken).ConfigureAwait(false);
         string id = answer.Status == 201 ? answer.LocatedId(IntentTransaction) : throw answer.Refusal(siteToSite: true);
         bool told = int.TryParse(answer.Header(HeaderTransactionTtl), CultureInfo.InvariantCulture, out int ttl) && ttl > 0;
         return new Transaction(api, options, peer, $"{url}/{id}", told ? ttl : UsualTtlSeconds);
@@ -132,10 +132,10 @@ internal sealed class Transaction : IAsyncDisposable
         try
         {
             string url = Ending(TransferCode.ConfirmTransaction) + query;
-            answer = await _api.Ask(_transfer with { Step = TransportStep.Commit }, () => Request(HttpMethod.Delete, url, _options), cancellationToken).ConfigureAwait(false);
+            answer = await _api.Ask(_transfer with { Step = Step.Commit }, () => Request(HttpMethod.Delete, url, _options), cancellationToken).ConfigureAwait(false);
             return answer is { Status: 200, Code: { } code } && hoped.Contains(code) ? code : throw answer.Refusal(siteToSite: true);
         }
-        catch (TransportException error) when (error.Step == TransportStep.Commit && answer is not
+        catch (TransportException error) when (error.Step == Step.Commit && answer is not
             ({ Status: 400 or 401 or 403 } or { Status: 200, Code: TransferCode.CancelTransaction or TransferCode.BadChecksum or TransferCode.Abort }))
         {
             error.Outcome = Outcome.Unknown;

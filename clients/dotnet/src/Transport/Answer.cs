@@ -54,8 +54,8 @@ internal sealed record Answer(Place Place, int Status, HttpResponseHeaders Heade
             (TransferCode.UnknownPort, _) => FailureClass.NotFound,
             (_, 421) => FailureClass.Tls,
             (_, 400) when Text.Contains("Invalid SNI", StringComparison.Ordinal) => FailureClass.Tls,
-            (_, 400 or 409) when Place.Step == TransportStep.Login => FailureClass.Denied,
-            (_, 404) when Place.Step == TransportStep.Commit || (siteToSite && Place.Step == TransportStep.Transfer) => FailureClass.Unavailable,
+            (_, 400 or 409) when Place.Step == Step.Login => FailureClass.Denied,
+            (_, 404) when Place.Step == Step.Commit || (siteToSite && Place.Step == Step.Transfer) => FailureClass.Unavailable,
             (_, 404) => FailureClass.NotFound,
             (_, >= 500) when siteToSite => FailureClass.Unavailable,
             (_, >= 400) or (TransferCode.CancelTransaction or TransferCode.Abort, 200) => FailureClass.Rejected,
@@ -75,6 +75,6 @@ internal sealed record Answer(Place Place, int Status, HttpResponseHeaders Heade
         string text = Member("message") is { ValueKind: JsonValueKind.String } message ? message.GetRawText()[1..^1] : Text;
         text = string.IsNullOrEmpty(Secret) ? text : text.Replace(Secret, "***", StringComparison.Ordinal);
         text = string.Concat(text.Take(MostShown).Select(c => char.IsControl(c) ? ' ' : c)).Trim();
-        return text.Length == 0 || Place.Step == TransportStep.Login ? "" : $": {text}";
+        return text.Length == 0 || Place.Step == Step.Login ? "" : $": {text}";
     }
 }

@@ -21,7 +21,7 @@ public sealed class BatchingException(IReadOnlyList<FlowFile> undelivered, Excep
     : Exception($"The sender has stopped, with {undelivered.Count} FlowFiles not known to be delivered: {cause.Message}", cause)
 {
     /// <summary>All the FlowFiles that were added and are not known to be delivered, in order.</summary>
-    public IReadOnlyList<FlowFile> Undelivered { get; } = undelivered;
+    public IReadOnlyList<FlowFile> FlowFiles { get; } = undelivered;
 }
 
 /// <summary>

@@ -51,7 +51,7 @@ public sealed class ListenHttpClient : IFlowFileSender, IDisposable
 
     private async Task<bool> Attempt(BatchCursor cursor, CancellationToken cancellationToken)
     {
-        if (await cursor.Rewind(new Place(TransportStep.Transfer, _peer)).ConfigureAwait(false))
+        if (await cursor.Rewind(new Place(Step.Transfer, _peer)).ConfigureAwait(false))
         {
             Terms terms = _terms ??= await Negotiate(cancellationToken).ConfigureAwait(false);
             if (await Transfer(cursor, terms, cancellationToken).ConfigureAwait(false) is { } hold)
@@ -65,7 +65,7 @@ public sealed class ListenHttpClient : IFlowFileSender, IDisposable
 
     private async Task<Terms> Negotiate(CancellationToken cancellationToken)
     {
-        var place = new Place(TransportStep.Negotiate, _peer);
+        var place = new Place(Step.Negotiate, _peer);
         Answer answer = await _link.Ask(place, new(HttpMethod.Head, _peer + _query), _options.Token, cancellationToken).ConfigureAwait(false);
         if (!answer.IsSuccess && answer.Status != 405)
         {
@@ -100,7 +100,7 @@ public sealed class ListenHttpClient : IFlowFileSender, IDisposable
         bool refused = false;
         try
         {
-            var place = new Place(TransportStep.Transfer, _peer);
+            var place = new Place(Step.Transfer, _peer);
             using Download download = await _link.Open(place, request, _options.Token, cancellationToken).ConfigureAwait(false);
             refused = download.Status is >= 300 and not (502 or 504);
             Answer answer = await download.ReadAnswerOrStatus().ConfigureAwait(false);
@@ -139,7 +139,7 @@ public sealed class ListenHttpClient : IFlowFileSender, IDisposable
         Answer? answer = null;
         try
         {
-            using Download download = await _link.Open(new Place(TransportStep.Commit, _peer), request, _options.Token, cancellationToken).ConfigureAwait(false);
+            using Download download = await _link.Open(new Place(Step.Commit, _peer), request, _options.Token, cancellationToken).ConfigureAwait(false);
             answer = await download.ReadAnswerOrStatus().ConfigureAwait(false);
             if (!answer.IsSuccess)
             {

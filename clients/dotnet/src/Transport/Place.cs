@@ -5,7 +5,7 @@ using System.Security.Cryptography;
 namespace Ffgen;
 
 /// <summary>A step at a peer: where a failure happens.</summary>
-internal readonly record struct Place(TransportStep Step, string Peer)
+internal readonly record struct Place(Step Step, string Peer)
 {
     public TransportException Fail(FailureClass failureClass, string detail, Exception? cause = null) => new(failureClass, Step, Peer, detail, cause);
 

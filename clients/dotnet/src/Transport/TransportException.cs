@@ -13,7 +13,7 @@ public enum Outcome
 }
 
 /// <summary>The step of a protocol that failed.</summary>
-public enum TransportStep
+public enum Step
 {
     /// <summary>Fetching a token with a user and password.</summary>
     Login,
@@ -81,7 +81,7 @@ public enum FailureClass
 public sealed class TransportException : Exception
 {
     /// <summary>Makes one whose outcome is <see cref="Outcome.NotDelivered"/> unless that is set.</summary>
-    public TransportException(FailureClass failureClass, TransportStep step, string peer, string detail, Exception? cause = null)
+    public TransportException(FailureClass failureClass, Step step, string peer, string detail, Exception? cause = null)
         : base(detail, cause) => (Class, Step, Peer) = (failureClass, step, peer);
 
     /// <summary>What became of the data.</summary>
@@ -91,7 +91,7 @@ public sealed class TransportException : Exception
     public FailureClass Class { get; }
 
     /// <summary>The step that failed.</summary>
-    public TransportStep Step { get; }
+    public Step Step { get; }
 
     /// <summary>The URL of the server.</summary>
     public string Peer { get; }

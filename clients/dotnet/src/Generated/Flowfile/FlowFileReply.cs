@@ -38,8 +38,8 @@ public sealed partial class FlowFileReply : IThriftValue<FlowFileReply>, IEquata
     public override int GetHashCode()
     {
         var hash = new HashCode();
-        hash.Add(ResponseCode);
-        hash.Add(Id);
+        hash.Add(ValueComparer.Hash(ResponseCode));
+        hash.Add(ValueComparer.Hash(Id));
         hash.Add(ValueComparer.Hash(FlowFile));
         return hash.ToHashCode();
     }

@@ -34,7 +34,7 @@ public sealed partial class FlowFileRequest : IThriftValue<FlowFileRequest>, IEq
     public override int GetHashCode()
     {
         var hash = new HashCode();
-        hash.Add(Id);
+        hash.Add(ValueComparer.Hash(Id));
         hash.Add(ValueComparer.Hash(FlowFile));
         return hash.ToHashCode();
     }

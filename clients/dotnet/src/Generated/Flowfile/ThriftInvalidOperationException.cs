@@ -34,8 +34,8 @@ public sealed partial class ThriftInvalidOperationException : ThriftException, I
     public override int GetHashCode()
     {
         var hash = new HashCode();
-        hash.Add(Code);
-        hash.Add(Description);
+        hash.Add(ValueComparer.Hash(Code));
+        hash.Add(ValueComparer.Hash(Description));
         return hash.ToHashCode();
     }
 

@@ -34,8 +34,8 @@ public sealed partial class ThriftApplicationException : ThriftException, IThrif
     public override int GetHashCode()
     {
         var hash = new HashCode();
-        hash.Add(Message);
-        hash.Add(Fault);
+        hash.Add(ValueComparer.Hash(Message));
+        hash.Add(ValueComparer.Hash(Fault));
         return hash.ToHashCode();
     }
 
