@@ -179,6 +179,16 @@ func (place) Arguments(numbers []int) string {
 // Label returns a field's key in a form that shows its id and wire type.
 func (place) Label(key int) string { return strconv.Itoa(key>>8) + " << 8 | " + strconv.Itoa(key&0xFF) }
 
+// Likely returns the case of the field that a writer puts after this one, which a reader tries before its switch.
+func (place) Likely(loop plan.FieldLoop, after *model.Field) (next []plan.Case) {
+	for _, c := range loop.Cases {
+		if c.Field.ID > after.ID && (next == nil || c.Field.ID < next[0].Field.ID) {
+			next = []plan.Case{c}
+		}
+	}
+	return next
+}
+
 // Callee returns the method of another codec that starts with the verb.
 func (p place) Callee(verb string, n plan.Nested) string {
 	switch {

@@ -16,7 +16,7 @@ public sealed partial class Attributes
     // Up to this many keys, comparing hashes in turn is quicker than keeping an index.
     private const int MostUnindexed = 128;
 
-    private byte[] _store = [];
+    private byte[] _store;
     private int[]? _index; // open addressing; each slot is 0 or an entry's position plus 1
     private int _count;
     private int _capacity;
@@ -37,27 +37,25 @@ public sealed partial class Attributes
         where TLength : struct, ILengthCodec
     {
         var attributes = new Attributes(count, block.Length);
-        int position = attributes._end;
+        int offset = count * EntryBytes;
         Span<byte> store = attributes._store;
-        block.CopyTo(store[position..]);
-        attributes._end += block.Length;
+        Span<Entry> table = MemoryMarshal.Cast<byte, Entry>(store[..offset]);
 
-        Span<Entry> table = MemoryMarshal.Cast<byte, Entry>(store[..position]);
-        SeenHashes seen = default;
-        for (int i = 0; i < table.Length; i++)
+        // Reading the copy instead would wait for the copying to finish.
+        int position = 0;
+        foreach (ref Entry entry in table)
         {
-            Slice key = Lengths.Next<TLength>(store, position);
-            Slice value = Lengths.Next<TLength>(store, key.Start + key.Length);
+            Slice key = Lengths.Next<TLength>(block, position);
+            Slice value = Lengths.Next<TLength>(block, key.Start + key.Length);
             position = value.Start + value.Length;
-            int hash = KeyHash.OfPadded(store, key.Start, key.Length);
-            if (seen.Add(hash) && i < MostUnindexed)
-            {
-                table[attributes._count++] = new Entry(key, value, hash);
-            }
-            else
-            {
-                attributes.Put(new Entry(key, value, hash));
-            }
+            entry = new Entry(key.Moved(offset), value.Moved(offset), KeyHash.Of(block.Slice(key.Start, key.Length)));
+        }
+
+        block.CopyTo(store[offset..]);
+        (attributes._count, attributes._end) = (count, offset + block.Length);
+        if (count > 1)
+        {
+            attributes.MergeRepeats();
         }
 
         return attributes;
@@ -78,14 +76,23 @@ public sealed partial class Attributes
     /// <summary>Sets a pair whose text is known to be UTF-8.</summary>
     internal void Set(ReadOnlySpan<byte> key, ReadOnlySpan<byte> value)
     {
-        long bytes = (long)key.Length + value.Length;
-        if (_count == _capacity || bytes > _store.Length - Slack - _end)
+        int hash = KeyHash.Of(key);
+        int found = Find(key, hash);
+        if (found < 0)
         {
-            Repack(bytes);
+            Reserve(entries: 1, (long)key.Length + value.Length);
+            Add(new Entry(Append(key), Append(value), hash));
         }
-
-        Slice stored = Append(key);
-        Put(new Entry(stored, Append(value), KeyHash.OfPadded(_store, stored.Start, stored.Length)));
+        else if (Entries[found].Value is var old && value.Length <= old.Length)
+        {
+            value.CopyTo(_store.AsSpan(old.Start));
+            Entries[found].Value = old with { Length = value.Length };
+        }
+        else
+        {
+            Reserve(entries: 0, value.Length);
+            Entries[found].Value = Append(value);
+        }
     }
 
     private static byte[] Allocate(long bytes) => bytes <= Array.MaxLength - Slack
@@ -127,15 +134,8 @@ public sealed partial class Attributes
         }
     }
 
-    private void Put(Entry entry)
+    private void Add(Entry entry)
     {
-        int found = Find(Text(entry.Key), entry.Hash);
-        if (found >= 0)
-        {
-            Entries[found] = entry;
-            return;
-        }
-
         _count++;
         Entries[^1] = entry;
         if (_index is not null && 2 * _count <= _index.Length)
@@ -147,6 +147,33 @@ public sealed partial class Attributes
             Reindex();
         }
     }
+
+    // Goes over entries that were entered without a search for their keys.
+    private void MergeRepeats()
+    {
+        Span<Entry> entries = Entries;
+        SeenHashes seen = default;
+        int distinct = 0;
+        while (distinct < Math.Min(entries.Length, MostUnindexed) && (seen.Add(entries[distinct].Hash) || IsFirst(entries, distinct)))
+        {
+            distinct++;
+        }
+
+        _count = distinct;
+        foreach (Entry entry in entries[distinct..])
+        {
+            if (Find(Text(entry.Key), entry.Hash) is >= 0 and int found)
+            {
+                entries[found].Value = entry.Value;
+            }
+            else
+            {
+                Add(entry);
+            }
+        }
+    }
+
+    private bool IsFirst(Span<Entry> entries, int index) => Find(Text(entries[index].Key), entries[index].Hash) == index;
 
     private void Reindex()
     {
@@ -165,6 +192,14 @@ public sealed partial class Attributes
         }
 
         index[slot & (index.Length - 1)] = number;
+    }
+
+    private void Reserve(int entries, long bytes)
+    {
+        if (entries > _capacity - _count || bytes > _store.Length - Slack - _end)
+        {
+            Repack(bytes);
+        }
     }
 
     // Moves the live text to a store with room for one more pair. Replaced values are left behind.
@@ -192,14 +227,17 @@ public sealed partial class Attributes
         {
             (Slice key, Slice value, int hash) = entries[i];
             moved[i] = whole
-                ? new Entry(new(key.Start + shift, key.Length), new(value.Start + shift, value.Length), hash)
+                ? new Entry(key.Moved(shift), value.Moved(shift), hash)
                 : new Entry(Append(old.AsSpan(key.Start, key.Length)), Append(old.AsSpan(value.Start, value.Length)), hash);
         }
     }
 
-    internal readonly record struct Slice(int Start, int Length);
+    internal readonly record struct Slice(int Start, int Length)
+    {
+        public Slice Moved(int offset) => new(Start + offset, Length);
+    }
 
-    internal readonly record struct Entry(Slice Key, Slice Value, int Hash);
+    internal record struct Entry(Slice Key, Slice Value, int Hash);
 
     // A filter of 2,048 bits, which spares most keys the search for a duplicate.
     [InlineArray(32)]

@@ -1,7 +1,6 @@
 using System.Collections;
 using System.ComponentModel;
 using System.Diagnostics.CodeAnalysis;
-using System.Text;
 using Ffgen.Wire;
 
 namespace Ffgen;
@@ -15,12 +14,11 @@ public sealed partial class Attributes : IReadOnlyDictionary<string, string>, IE
     private const int StackBytes = 256;
 
     /// <summary>Makes an empty container.</summary>
-    public Attributes()
-    {
-    }
+    public Attributes() => _store = [];
 
     /// <summary>Copies some pairs.</summary>
     public Attributes(IEnumerable<KeyValuePair<string, string>> pairs)
+        : this()
     {
         ArgumentNullException.ThrowIfNull(pairs);
         if (pairs is Attributes other)
@@ -75,7 +73,7 @@ public sealed partial class Attributes : IReadOnlyDictionary<string, string>, IE
     public bool TryGetValue(string key, [MaybeNullWhen(false)] out string value)
     {
         int index = IndexOf(key);
-        value = index < 0 ? null : Encoding.UTF8.GetString(Utf8ValueAt(index));
+        value = index < 0 ? null : Utf8Text.DecodeValid(Utf8ValueAt(index));
         return index >= 0;
     }
 
@@ -119,7 +117,7 @@ public sealed partial class Attributes : IReadOnlyDictionary<string, string>, IE
         int count = _count;
         for (int i = 0; i < count; i++)
         {
-            yield return new(Encoding.UTF8.GetString(Utf8KeyAt(i)), Encoding.UTF8.GetString(Utf8ValueAt(i)));
+            yield return new(Utf8Text.DecodeValid(Utf8KeyAt(i)), Utf8Text.DecodeValid(Utf8ValueAt(i)));
             if (count != _count)
             {
                 throw new InvalidOperationException("Attributes were added or removed during an enumeration.");

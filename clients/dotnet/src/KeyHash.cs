@@ -1,5 +1,5 @@
-using System.Buffers.Binary;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Ffgen;
 
@@ -11,46 +11,30 @@ internal static class KeyHash
 
     public static int Of(long number) => Finish((ulong)number, (ulong)number, Seed, sizeof(long));
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static int Of(ReadOnlySpan<byte> key)
     {
-        if (key.Length >= 8)
+        // The first and last words cover a short key between them.
+        (ulong first, ulong last) = key.Length switch
         {
-            return OfPadded(key, 0, key.Length);
-        }
-
-        ulong word = 0;
-        for (int i = 0; i < key.Length; i++)
-        {
-            word |= (ulong)key[i] << (8 * i);
-        }
-
-        return Finish(word, word, Seed, key.Length);
+            >= 8 => (MemoryMarshal.Read<ulong>(key), MemoryMarshal.Read<ulong>(key[^8..])),
+            >= 4 => (MemoryMarshal.Read<uint>(key), MemoryMarshal.Read<uint>(key[^4..])),
+            > 0 => ((uint)(key[0] << 8 | key[key.Length / 2]), key[^1]),
+            _ => (0UL, 0UL),
+        };
+        return Finish(first, last, key.Length <= 16 ? Seed : Middle(key), key.Length);
     }
 
-    /// <summary>Hashes a key in a buffer that has at least eight bytes from its start.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static int OfPadded(ReadOnlySpan<byte> buffer, int start, int length)
+    private static ulong Middle(ReadOnlySpan<byte> key)
     {
-        ulong first = Word(buffer, start);
-        if (length < 8)
-        {
-            first &= (1UL << (8 * length)) - 1;
-            return Finish(first, first, Seed, length);
-        }
-
         ulong state = Seed;
-        int last = start + length - 8;
-        for (int next = start + 8; next < last; next += 8)
+        for (int next = 8; next < key.Length - 8; next += 8)
         {
-            state = Mix(first ^ Secret, state);
-            first = Word(buffer, next);
+            state = Mix(MemoryMarshal.Read<ulong>(key[next..]) ^ Secret, state);
         }
 
-        return Finish(first, Word(buffer, last), state, length);
+        return state;
     }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static ulong Word(ReadOnlySpan<byte> buffer, int start) => BinaryPrimitives.ReadUInt64LittleEndian(buffer.Slice(start, 8));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static int Finish(ulong first, ulong last, ulong state, int length) =>

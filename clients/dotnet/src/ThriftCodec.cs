@@ -1,4 +1,5 @@
 using System.Buffers;
+using System.Runtime.CompilerServices;
 using Ffgen.Wire;
 
 namespace Ffgen;
@@ -36,6 +37,7 @@ public static class ThriftCodec
     }
 
     /// <summary>Decodes a value that fills the input. It shares no memory with the input.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] // where T is known, its reader is called directly
     public static T Decode<T>(ReadOnlySpan<byte> input, Protocol protocol = Protocol.Binary, Limits? limits = null)
         where T : IThriftValue<T>
     {
@@ -44,10 +46,11 @@ public static class ThriftCodec
     }
 
     /// <summary>Decodes a value whose binary fields point into the input, which must not change while they are in use.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static T Borrow<T>(ReadOnlyMemory<byte> input, Protocol protocol = Protocol.Binary, Limits? limits = null)
         where T : IThriftValue<T>
     {
-        var reader = new WireReader(input.Span, limits) { Lender = input };
+        var reader = new WireReader(input.Span, limits, lender: input);
         return ReadWhole<T>(ref reader, protocol);
     }
 
@@ -79,6 +82,7 @@ public static class ThriftCodec
         return writer.Detach();
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static T ReadWhole<T>(ref WireReader reader, Protocol protocol)
         where T : IThriftValue<T>
     {

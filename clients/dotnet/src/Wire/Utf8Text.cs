@@ -24,6 +24,9 @@ internal static class Utf8Text
     public static string? Decode(ReadOnlySpan<byte> bytes) =>
         Ascii.IsValid(bytes) ? Encoding.Latin1.GetString(bytes) : Utf8.IsValid(bytes) ? Encoding.UTF8.GetString(bytes) : null;
 
+    /// <summary>Decodes bytes that are known to be UTF-8.</summary>
+    public static string DecodeValid(ReadOnlySpan<byte> bytes) => Ascii.IsValid(bytes) ? Encoding.Latin1.GetString(bytes) : Encoding.UTF8.GetString(bytes);
+
     private static int EncodeAny(ReadOnlySpan<char> text, Span<byte> room) =>
         Utf8.FromUtf16(text, room, out _, out int written, replaceInvalidSequences: false) == OperationStatus.Done ? written : -1;
 }

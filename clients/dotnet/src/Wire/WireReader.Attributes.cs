@@ -1,5 +1,6 @@
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
+using System.Text;
 using System.Text.Unicode;
 
 namespace Ffgen.Wire;
@@ -53,6 +54,7 @@ public ref partial struct WireReader
         Fault(ErrorKind.TooLarge, $"there are {count} attributes, and the limit is {_limits.Attributes}");
 
     // Follows the lengths to the end of the block, and leaves the position at its start.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private bool TryMeasurePairs<TLength>(long count, int mostEnd, scoped ref PairScan scan)
         where TLength : struct, ILengthCodec
     {
@@ -100,13 +102,14 @@ public ref partial struct WireReader
         return length < 0 ? throw NegativeLength() : length > mostEnd - _position ? throw HeaderTooLarge() : TrySkip(length);
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private Attributes TakePairs<TLength>(int count, scoped in PairScan scan)
         where TLength : struct, ILengthCodec
     {
         ReadOnlySpan<byte> block = _input[_position..scan.End];
 
         // Lengths whose bytes are all ASCII keep the strings apart, so one check serves for all.
-        if ((scan.LengthBits & 0x8080808080808080) != 0 || !Utf8.IsValid(block))
+        if ((scan.LengthBits & 0x8080808080808080) != 0 || !(Ascii.IsValid(block) || Utf8.IsValid(block)))
         {
             CheckEachString<TLength>(scan.End);
         }

@@ -1,3 +1,4 @@
+using System.Buffers.Binary;
 using System.Runtime.CompilerServices;
 
 namespace Ffgen.Wire;
@@ -33,6 +34,23 @@ public ref partial struct WireReader
     {
         int type = ReadByte();
         return type == 0 ? 0 : ReadI16() << 8 | type;
+    }
+
+    /// <summary>Reads the next field's header, and sets the key, if it is the one expected after a field.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool TryBinaryField(int previousId, int expected, ref int key)
+    {
+        // A value follows the three bytes of a header, so four can be loaded.
+        ReadOnlySpan<byte> input = _input;
+        int position = _position;
+        if ((ulong)(uint)position + 4 > (uint)input.Length ||
+            BinaryPrimitives.ReadInt32BigEndian(input.Slice(position, 4)) >>> 8 != ((expected & 0xFF) << 16 | (ushort)(expected >> 8)))
+        {
+            return false;
+        }
+
+        (_position, key) = (position + 3, expected);
+        return true;
     }
 
     /// <summary>Skips the value of a field.</summary>

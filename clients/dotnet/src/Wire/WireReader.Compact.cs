@@ -1,3 +1,5 @@
+using System.Buffers.Binary;
+using System.Numerics;
 using System.Runtime.CompilerServices;
 
 namespace Ffgen.Wire;
@@ -65,6 +67,21 @@ public ref partial struct WireReader
         return id << 8 | (header & 15);
     }
 
+    /// <summary>Reads the next field's header, and sets the key, if it is the one expected after a field.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool TryCompactField(int previousId, int expected, ref int key)
+    {
+        ReadOnlySpan<byte> input = _input;
+        (int position, int step) = (_position, (expected >> 8) - previousId);
+        if (step is < 1 or > 15 || (uint)position >= (uint)input.Length || input[position] != (step << 4 | (expected & 15)))
+        {
+            return false;
+        }
+
+        (_position, key) = (position + 1, expected);
+        return true;
+    }
+
     /// <summary>Skips the value of a field.</summary>
     public void CompactSkip(int key) => SkipField(Protocol.Compact, key & 0xFF);
 
@@ -108,15 +125,38 @@ public ref partial struct WireReader
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private ulong ReadUnsigned(int bits)
     {
+        ReadOnlySpan<byte> input = _input;
         int position = _position;
-        if ((uint)position < (uint)_input.Length && _input[position] < 0x80)
+        if ((uint)position < (uint)input.Length && input[position] is < 0x80 and var only)
         {
             _position = position + 1;
-            return _input[position];
+            return only;
         }
 
         return ReadLongUnsigned(bits);
     }
 
-    private ulong ReadLongUnsigned(int bits) => TryReadUnsigned(bits, out ulong value) ? value : throw Shortage();
+    // Takes up to eight bytes at once. What is longer, near the end or out of range goes the general way.
+    private ulong ReadLongUnsigned(int bits)
+    {
+        ReadOnlySpan<byte> input = _input;
+        int position = _position;
+        if ((ulong)(uint)position + 8 <= (uint)input.Length)
+        {
+            ulong word = BinaryPrimitives.ReadUInt64LittleEndian(input.Slice(position, 8));
+            ulong stops = ~word & 0x8080808080808080;
+            word &= (stops ^ (stops - 1)) & 0x7F7F7F7F7F7F7F7F;
+            word = (word & 0x007F007F007F007F) | ((word & 0x7F007F007F007F00) >> 1);
+            word = (word & 0x00003FFF00003FFF) | ((word & 0x3FFF00003FFF0000) >> 2);
+            word = (word & 0x000000000FFFFFFF) | ((word & 0x0FFFFFFF00000000) >> 4);
+            int length = (BitOperations.TrailingZeroCount(stops) >> 3) + 1;
+            if (bits == 64 ? length <= 8 : length <= 5 && word <= uint.MaxValue)
+            {
+                _position = position + length;
+                return word;
+            }
+        }
+
+        return TryReadUnsigned(bits, out ulong value) ? value : throw Shortage();
+    }
 }

@@ -13,6 +13,7 @@ public ref partial struct WireReader
     private const int MostElementsAhead = 1024;
 
     private readonly ReadOnlySpan<byte> _input; // no longer than the limit
+    private readonly ReadOnlyMemory<byte> _lender;
     private readonly Limits _limits;
     private readonly long _origin;
     private readonly int _mostBytes;
@@ -21,13 +22,14 @@ public ref partial struct WireReader
     private int _depth;
     private ValueScanner? _skipper;
 
-    /// <summary>Reads a Thrift value.</summary>
-    internal WireReader(ReadOnlySpan<byte> input, Limits? limits)
+    /// <summary>Reads a Thrift value. Given the same input as a lender, its binary values point into that.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal WireReader(ReadOnlySpan<byte> input, Limits? limits, ReadOnlyMemory<byte> lender = default)
     {
-        _limits = limits ?? Limits.Default;
-        _mostBytes = _limits.MessageBytes;
-        _clipped = input.Length > _mostBytes;
-        _input = _clipped ? input[.._mostBytes] : input;
+        limits ??= Limits.Default;
+        (_limits, _lender, _mostBytes) = (limits, lender, limits.MessageBytes);
+        _clipped = input.Length > limits.MessageBytes;
+        _input = input[..Math.Min(input.Length, limits.MessageBytes)];
     }
 
     /// <summary>Reads the header of a record that starts at some offset of a package.</summary>
@@ -36,9 +38,6 @@ public ref partial struct WireReader
         _input = input;
         (_limits, _origin, _mostBytes) = (limits ?? Limits.Default, origin, Array.MaxLength);
     }
-
-    /// <summary>The input, when binary values may point into it.</summary>
-    internal ReadOnlyMemory<byte> Lender { get; init; }
 
     /// <summary>The part of a record that is being read, for errors.</summary>
     internal string? Part { get; set; }
@@ -217,14 +216,16 @@ public ref partial struct WireReader
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private ReadOnlySpan<byte> Take(int size)
     {
+        // With locals, and the test that Slice makes, the compiler sees that one test serves for both.
+        ReadOnlySpan<byte> input = _input;
         int position = _position;
-        if ((ulong)(uint)position + (uint)size > (uint)_input.Length)
+        if ((ulong)(uint)position + (uint)size > (uint)input.Length)
         {
             ThrowShortage(size);
         }
 
         _position = position + size;
-        return _input.Slice(position, size);
+        return input.Slice(position, size);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -249,7 +250,7 @@ public ref partial struct WireReader
     private ReadOnlyMemory<byte> ReadBlock(int length)
     {
         ReadOnlySpan<byte> bytes = Take(length);
-        return Lender.IsEmpty ? Blocks.Copy(bytes) : Lender.Slice(_position - length, length);
+        return _lender.IsEmpty ? Blocks.Copy(bytes) : _lender.Slice(_position - length, length);
     }
 
     // A container's count, checked against the types that it claims, the limit and the input.

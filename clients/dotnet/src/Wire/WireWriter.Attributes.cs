@@ -1,7 +1,7 @@
 using System.Buffers;
 using System.Buffers.Binary;
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
+using System.Runtime.Intrinsics;
 using System.Text;
 
 namespace Ffgen.Wire;
@@ -67,7 +67,7 @@ public ref partial struct WireWriter
         position += TLength.QuickBytes;
         if (text.Length <= Attributes.Slack)
         {
-            MemoryMarshal.Write(room[TLength.QuickBytes..], MemoryMarshal.Read<ShortText>(store.Slice(text.Start, Attributes.Slack)));
+            Vector256.Create(store.Slice(text.Start, Attributes.Slack)).CopyTo(room.Slice(TLength.QuickBytes, Attributes.Slack));
         }
         else
         {
@@ -86,7 +86,4 @@ public ref partial struct WireWriter
         TLength.Write(ref this, entry.Value.Length);
         Write(store.Slice(entry.Value.Start, entry.Value.Length));
     }
-
-    [StructLayout(LayoutKind.Sequential, Size = Attributes.Slack)]
-    private struct ShortText;
 }

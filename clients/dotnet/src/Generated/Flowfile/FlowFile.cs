@@ -106,6 +106,10 @@ public sealed partial class FlowFile : IThriftValue<FlowFile>, IEquatable<FlowFi
                 {
                     case 3 << 8 | 13:
                         value.Attributes = FlowfileContainers.ReadBinaryAttributes(ref reader);
+                        if (reader.TryBinaryField(3, 15 << 8 | 11, ref key))
+                        {
+                            goto case 15 << 8 | 11;
+                        }
                         break;
                     case 15 << 8 | 11:
                         value.Content = reader.ReadBinaryBytes();
@@ -155,6 +159,10 @@ public sealed partial class FlowFile : IThriftValue<FlowFile>, IEquatable<FlowFi
                 {
                     case 3 << 8 | 11:
                         value.Attributes = FlowfileContainers.ReadCompactAttributes(ref reader);
+                        if (reader.TryCompactField(3, 15 << 8 | 8, ref key))
+                        {
+                            goto case 15 << 8 | 8;
+                        }
                         break;
                     case 15 << 8 | 8:
                         value.Content = reader.ReadCompactBytes();
@@ -207,6 +215,10 @@ public sealed partial class FlowFile : IThriftValue<FlowFile>, IEquatable<FlowFi
                 {
                     case 3 << 8 | 13:
                         value.Attributes = FlowfileContainers.ReadJsonAttributes(ref reader);
+                        if (reader.TryJsonField(3, 15 << 8 | 11, ref key))
+                        {
+                            goto case 15 << 8 | 11;
+                        }
                         break;
                     case 15 << 8 | 11:
                         value.Content = reader.ReadJsonBytes();

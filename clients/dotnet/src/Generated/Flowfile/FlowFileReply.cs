@@ -112,9 +112,17 @@ public sealed partial class FlowFileReply : IThriftValue<FlowFileReply>, IEquata
                 {
                     case 1 << 8 | 8:
                         value.ResponseCode = (ResponseCode)reader.ReadI32();
+                        if (reader.TryBinaryField(1, 2 << 8 | 10, ref key))
+                        {
+                            goto case 2 << 8 | 10;
+                        }
                         break;
                     case 2 << 8 | 10:
                         value.Id = reader.ReadI64();
+                        if (reader.TryBinaryField(2, 3 << 8 | 12, ref key))
+                        {
+                            goto case 3 << 8 | 12;
+                        }
                         break;
                     case 3 << 8 | 12:
                         value.FlowFile = FlowFile.ReadBinary(ref reader);
@@ -168,9 +176,17 @@ public sealed partial class FlowFileReply : IThriftValue<FlowFileReply>, IEquata
                 {
                     case 1 << 8 | 5:
                         value.ResponseCode = (ResponseCode)reader.ReadZigzag32();
+                        if (reader.TryCompactField(1, 2 << 8 | 6, ref key))
+                        {
+                            goto case 2 << 8 | 6;
+                        }
                         break;
                     case 2 << 8 | 6:
                         value.Id = reader.ReadZigzag64();
+                        if (reader.TryCompactField(2, 3 << 8 | 12, ref key))
+                        {
+                            goto case 3 << 8 | 12;
+                        }
                         break;
                     case 3 << 8 | 12:
                         value.FlowFile = FlowFile.ReadCompact(ref reader);
@@ -228,9 +244,17 @@ public sealed partial class FlowFileReply : IThriftValue<FlowFileReply>, IEquata
                 {
                     case 1 << 8 | 8:
                         value.ResponseCode = (ResponseCode)reader.ReadJsonI32();
+                        if (reader.TryJsonField(1, 2 << 8 | 10, ref key))
+                        {
+                            goto case 2 << 8 | 10;
+                        }
                         break;
                     case 2 << 8 | 10:
                         value.Id = reader.ReadJsonI64();
+                        if (reader.TryJsonField(2, 3 << 8 | 12, ref key))
+                        {
+                            goto case 3 << 8 | 12;
+                        }
                         break;
                     case 3 << 8 | 12:
                         value.FlowFile = FlowFile.ReadJson(ref reader);

@@ -104,6 +104,10 @@ public sealed partial class FlowFileRequest : IThriftValue<FlowFileRequest>, IEq
                 {
                     case 1 << 8 | 10:
                         value.Id = reader.ReadI64();
+                        if (reader.TryBinaryField(1, 3 << 8 | 12, ref key))
+                        {
+                            goto case 3 << 8 | 12;
+                        }
                         break;
                     case 3 << 8 | 12:
                         value.FlowFile = FlowFile.ReadBinary(ref reader);
@@ -155,6 +159,10 @@ public sealed partial class FlowFileRequest : IThriftValue<FlowFileRequest>, IEq
                 {
                     case 1 << 8 | 6:
                         value.Id = reader.ReadZigzag64();
+                        if (reader.TryCompactField(1, 3 << 8 | 12, ref key))
+                        {
+                            goto case 3 << 8 | 12;
+                        }
                         break;
                     case 3 << 8 | 12:
                         value.FlowFile = FlowFile.ReadCompact(ref reader);
@@ -209,6 +217,10 @@ public sealed partial class FlowFileRequest : IThriftValue<FlowFileRequest>, IEq
                 {
                     case 1 << 8 | 10:
                         value.Id = reader.ReadJsonI64();
+                        if (reader.TryJsonField(1, 3 << 8 | 12, ref key))
+                        {
+                            goto case 3 << 8 | 12;
+                        }
                         break;
                     case 3 << 8 | 12:
                         value.FlowFile = FlowFile.ReadJson(ref reader);

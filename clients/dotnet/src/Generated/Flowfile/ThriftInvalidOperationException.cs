@@ -101,6 +101,10 @@ public sealed partial class ThriftInvalidOperationException : ThriftException, I
                 {
                     case 1 << 8 | 8:
                         value.Code = reader.ReadI32();
+                        if (reader.TryBinaryField(1, 2 << 8 | 11, ref key))
+                        {
+                            goto case 2 << 8 | 11;
+                        }
                         break;
                     case 2 << 8 | 11:
                         value.Description = reader.ReadBinaryString();
@@ -149,6 +153,10 @@ public sealed partial class ThriftInvalidOperationException : ThriftException, I
                 {
                     case 1 << 8 | 5:
                         value.Code = reader.ReadZigzag32();
+                        if (reader.TryCompactField(1, 2 << 8 | 8, ref key))
+                        {
+                            goto case 2 << 8 | 8;
+                        }
                         break;
                     case 2 << 8 | 8:
                         value.Description = reader.ReadCompactString();
@@ -200,6 +208,10 @@ public sealed partial class ThriftInvalidOperationException : ThriftException, I
                 {
                     case 1 << 8 | 8:
                         value.Code = reader.ReadJsonI32();
+                        if (reader.TryJsonField(1, 2 << 8 | 11, ref key))
+                        {
+                            goto case 2 << 8 | 11;
+                        }
                         break;
                     case 2 << 8 | 11:
                         value.Description = reader.ReadJsonString();

@@ -101,6 +101,10 @@ public sealed partial class ThriftApplicationException : ThriftException, IThrif
                 {
                     case 1 << 8 | 11:
                         value.Message = reader.ReadBinaryString();
+                        if (reader.TryBinaryField(1, 2 << 8 | 8, ref key))
+                        {
+                            goto case 2 << 8 | 8;
+                        }
                         break;
                     case 2 << 8 | 8:
                         value.Fault = (ApplicationFault)reader.ReadI32();
@@ -149,6 +153,10 @@ public sealed partial class ThriftApplicationException : ThriftException, IThrif
                 {
                     case 1 << 8 | 8:
                         value.Message = reader.ReadCompactString();
+                        if (reader.TryCompactField(1, 2 << 8 | 5, ref key))
+                        {
+                            goto case 2 << 8 | 5;
+                        }
                         break;
                     case 2 << 8 | 5:
                         value.Fault = (ApplicationFault)reader.ReadZigzag32();
@@ -200,6 +208,10 @@ public sealed partial class ThriftApplicationException : ThriftException, IThrif
                 {
                     case 1 << 8 | 11:
                         value.Message = reader.ReadJsonString();
+                        if (reader.TryJsonField(1, 2 << 8 | 8, ref key))
+                        {
+                            goto case 2 << 8 | 8;
+                        }
                         break;
                     case 2 << 8 | 8:
                         value.Fault = (ApplicationFault)reader.ReadJsonI32();
