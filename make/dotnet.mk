@@ -8,7 +8,6 @@ DOTNET_OUT := $(CURDIR)/build/dotnet
 DOTNET_FLAGS := --artifacts-path $(DOTNET_OUT) --configuration Release --disable-build-servers --verbosity quiet
 DOTNET_TESTS := $(DOTNET_OUT)/bin/Ffgen.Tests/release/Ffgen.Tests.dll
 DOTNET_BENCH_IDL := $(wildcard $(addprefix ../shared/corpus/idl/,parquet/parquet.thrift jaeger/jaeger.thrift hive/hive_metastore.thrift))
-FUZZ_SECONDS ?= 300
 
 .PHONY: dotnet-test-types dotnet-tests fuzz-dotnet
 

@@ -85,18 +85,13 @@ func TestOutputIsDeterministic(t *testing.T) {
 	}
 }
 
-func dotnetProgram(t *testing.T) string {
+// runIn writes a project and runs the dotnet that FFGEN_DOTNET_TESTS names on it, with no package source.
+func runIn(t *testing.T, files []backend.File, args ...string) {
 	t.Helper()
 	program := os.Getenv("FFGEN_DOTNET_TESTS")
 	if program == "" {
 		t.Skip("FFGEN_DOTNET_TESTS is not set; make test-dotnet-projects sets it")
 	}
-	return program
-}
-
-// runIn writes some files, and runs a program beside them with no package source. It returns the output.
-func runIn(t *testing.T, files []backend.File, program string, args ...string) string {
-	t.Helper()
 	dir := t.TempDir()
 	offline := backend.File{Path: "nuget.config", Content: []byte("<configuration><packageSources><clear/></packageSources></configuration>")}
 	for _, f := range append(files, offline) {
@@ -110,21 +105,17 @@ func runIn(t *testing.T, files []backend.File, program string, args ...string) s
 	}
 	cmd := exec.CommandContext(t.Context(), program, args...)
 	cmd.Dir = dir
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%s: %v\n%.8000s", cmd, err, output)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("dotnet %s: %v\n%.8000s", args[0], err, output)
 	}
-	return string(output)
 }
 
 var strictBuild = []string{"build", "--disable-build-servers", "-warnaserror", "-p:RunAnalyzers=false"}
 
-func TestProjectBuildsWithoutWarnings(t *testing.T) {
-	runIn(t, awkwardProject(t), dotnetProgram(t), strictBuild...)
-}
+func TestProjectBuildsWithoutWarnings(t *testing.T) { runIn(t, awkwardProject(t), strictBuild...) }
 
 func TestProjectIsFormatted(t *testing.T) {
-	runIn(t, awkwardProject(t), dotnetProgram(t), "format", "whitespace", "--folder", "--verify-no-changes", "--exclude", "Ffgen")
+	runIn(t, awkwardProject(t), "format", "whitespace", "--folder", "--verify-no-changes", "--exclude", "Ffgen")
 }
 
 func TestPublicIDLBuildsWithoutWarnings(t *testing.T) {
@@ -133,5 +124,5 @@ func TestPublicIDLBuildsWithoutWarnings(t *testing.T) {
 		t.Skip("the public IDL files are not in " + publicIDL)
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool { return filepath.Base(path) == "BrokenConstants.thrift" })
-	runIn(t, project(t, paths...), dotnetProgram(t), strictBuild...)
+	runIn(t, project(t, paths...), strictBuild...)
 }

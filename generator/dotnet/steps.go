@@ -1,6 +1,7 @@
 package dotnet
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -179,14 +180,16 @@ func (place) Arguments(numbers []int) string {
 // Label returns a field's key in a form that shows its id and wire type.
 func (place) Label(key int) string { return strconv.Itoa(key>>8) + " << 8 | " + strconv.Itoa(key&0xFF) }
 
-// Likely returns the case of the field that a writer puts after this one, which a reader tries before its switch.
-func (place) Likely(loop plan.FieldLoop, after *model.Field) (next []plan.Case) {
-	for _, c := range loop.Cases {
-		if c.Field.ID > after.ID && (next == nil || c.Field.ID < next[0].Field.ID) {
-			next = []plan.Case{c}
-		}
+// guessable lists the field headers that the support library can compare with an expected one, in a Try method.
+var guessable = []plan.Primitive{plan.BinaryField, plan.CompactField}
+
+// Likely returns the case of the field that a writer puts after this one, which a reader tries before its switch, or nil.
+func (p place) Likely(loop plan.FieldLoop, after *model.Field) *plan.Case {
+	next := slices.IndexFunc(loop.Cases, func(c plan.Case) bool { return c.Field.ID > after.ID })
+	if next < 0 || p.class.Union || !slices.Contains(guessable, loop.Next) {
+		return nil
 	}
-	return next
+	return &loop.Cases[next]
 }
 
 // Callee returns the method of another codec that starts with the verb.

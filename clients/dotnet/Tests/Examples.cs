@@ -38,7 +38,7 @@ public static class ExampleTests
             await NiFi(url, flowFile);
             await OwnTypes(url, flowFile);
             Check.Equal("hello.txt: 11 bytes|hello.txt|hello.txt|stored 1|7|1250 cents|Success|", printed.ToString());
-            Check.Equal(flowFile, Package.Unpack(File.ReadAllBytes("received.pkg")).Single());
+            Check.Equal(flowFile, Package.Unpack(File.ReadAllBytes(Directory.GetFiles(".", "received-*").Single())).Single());
             Check.Equal("hello.txt hello.pkg hello.txt", string.Join(' ', server.Posted.Select(posted => posted.Attributes["filename"])));
         }
         finally
@@ -92,7 +92,7 @@ public static class ExampleTests
         using var output = new SiteToSiteClient(url, port: "out");
         long count = await output.ReceiveAsync(async (records, cancellation) =>
         {
-            await using FileStream file = File.Create("received.pkg");
+            await using FileStream file = File.Open($"received-{Guid.NewGuid()}.pkg", FileMode.CreateNew);
             await using var writer = new PackageWriter(file);
             await foreach (Record record in records)
             {

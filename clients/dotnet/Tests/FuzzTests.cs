@@ -1,5 +1,6 @@
 using System.Buffers.Binary;
 using System.Text;
+using Ffgen.Rpc;
 using Ffgen.Wire;
 using Kinds;
 
@@ -60,8 +61,9 @@ public static class FuzzTests
 
         // A stream may go on after its value, so the buffer gets only what the stream gave.
         input = streamed is T ? input[..(int)stream.Position] : input;
-        Check.Equal(streamed, Outcome(() => ThriftCodec.Decode<T>(input, protocol)));
-        Check.Equal(streamed, Outcome(() => ThriftCodec.Borrow<T>(input, protocol)));
+        string shown = $"{protocol} {Convert.ToHexString(input)}";
+        Check.Equal(streamed, Outcome(() => ThriftCodec.Decode<T>(input, protocol)), shown);
+        Check.Equal(streamed, Outcome(() => ThriftCodec.Borrow<T>(input, protocol)), shown);
     }
 
     private static void Packages(Random random)
@@ -70,7 +72,8 @@ public static class FuzzTests
         byte[] input = random.Damaged(Package.Pack([format == Format.V1 ? Samples.Small : random.NextFlowFile(mostContent: 50), Samples.Small], format));
         Check.Equal(
             Outcome(() => new RecordSet { FlowFiles = Package.Unpack(input, format) }),
-            Outcome(() => new RecordSet { FlowFiles = [.. new PackageReader(new Trickle(input, 1 + random.Next(40)), format).ReadFlowFiles()] }));
+            Outcome(() => new RecordSet { FlowFiles = [.. new PackageReader(new Trickle(input, 1 + random.Next(40)), format).ReadFlowFiles()] }),
+            $"{format} {Convert.ToHexString(input)}");
     }
 
     private static void TypedAttributes(Random random)

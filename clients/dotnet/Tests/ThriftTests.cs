@@ -52,6 +52,9 @@ public static class ThriftTests
         }
     }
 
+    public static void AShortThatIsTooLargeIsMalformedOnAStreamToo() =>
+        Check.Refuses(ErrorKind.Malformed, () => ThriftCodec.Read<Scalars>(new Trickle(Samples.Hex("34 b3e08015 00")), Protocol.Compact));
+
     public static void OnlyBorrowSharesTheInput()
     {
         byte[] bytes = Samples.Small.Encode();

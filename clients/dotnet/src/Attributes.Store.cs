@@ -41,21 +41,32 @@ public sealed partial class Attributes
         Span<byte> store = attributes._store;
         Span<Entry> table = MemoryMarshal.Cast<byte, Entry>(store[..offset]);
 
-        // Reading the copy instead would wait for the copying to finish.
-        int position = 0;
-        foreach (ref Entry entry in table)
+        int distinct = Math.Min(count, MostUnindexed);
+        Unsafe.SkipInit(out SeenHashes seen);
+        if (count > 1)
+        {
+            seen = default;
+        }
+
+        // The block is read, since reading its copy would wait for the copying to finish.
+        for (int i = 0, position = 0; i < table.Length; i++)
         {
             Slice key = Lengths.Next<TLength>(block, position);
             Slice value = Lengths.Next<TLength>(block, key.Start + key.Length);
             position = value.Start + value.Length;
-            entry = new Entry(key.Moved(offset), value.Moved(offset), KeyHash.Of(block.Slice(key.Start, key.Length)));
+            int hash = KeyHash.Of(block.Slice(key.Start, key.Length));
+            table[i] = new Entry(key.Moved(offset), value.Moved(offset), hash);
+            if (count > 1 && !seen.Add(hash) && i < distinct && HasHash(table[..i], hash))
+            {
+                distinct = i;
+            }
         }
 
         block.CopyTo(store[offset..]);
-        (attributes._count, attributes._end) = (count, offset + block.Length);
-        if (count > 1)
+        (attributes._count, attributes._end) = (distinct, offset + block.Length);
+        if (distinct < count)
         {
-            attributes.MergeRepeats();
+            attributes.Merge(table[distinct..]);
         }
 
         return attributes;
@@ -98,6 +109,19 @@ public sealed partial class Attributes
     private static byte[] Allocate(long bytes) => bytes <= Array.MaxLength - Slack
         ? GC.AllocateUninitializedArray<byte>((int)bytes + Slack)
         : throw new FlowFileException(ErrorKind.TooLarge, "the attributes do not fit in an array");
+
+    private static bool HasHash(Span<Entry> entries, int hash)
+    {
+        foreach (ref Entry entry in entries)
+        {
+            if (entry.Hash == hash)
+            {
+                return true;
+            }
+        }
+
+        return false;
+    }
 
     private ReadOnlySpan<byte> Text(Slice slice) => _store.AsSpan(slice.Start, slice.Length);
 
@@ -148,23 +172,14 @@ public sealed partial class Attributes
         }
     }
 
-    // Goes over entries that were entered without a search for their keys.
-    private void MergeRepeats()
+    // Adds entries whose text is in the store already, and whose keys may be repeats.
+    private void Merge(Span<Entry> entries)
     {
-        Span<Entry> entries = Entries;
-        SeenHashes seen = default;
-        int distinct = 0;
-        while (distinct < Math.Min(entries.Length, MostUnindexed) && (seen.Add(entries[distinct].Hash) || IsFirst(entries, distinct)))
-        {
-            distinct++;
-        }
-
-        _count = distinct;
-        foreach (Entry entry in entries[distinct..])
+        foreach (Entry entry in entries)
         {
             if (Find(Text(entry.Key), entry.Hash) is >= 0 and int found)
             {
-                entries[found].Value = entry.Value;
+                Entries[found].Value = entry.Value;
             }
             else
             {
@@ -172,8 +187,6 @@ public sealed partial class Attributes
             }
         }
     }
-
-    private bool IsFirst(Span<Entry> entries, int index) => Find(Text(entries[index].Key), entries[index].Hash) == index;
 
     private void Reindex()
     {

@@ -40,8 +40,9 @@ internal static class DoubleText
         exponent += (point < 0 ? digits.Length : point) - digits.IndexOfAnyExcept('0') - 1;
         ReadOnlySpan<char> significant = digits.Trim('0');
         ReadOnlySpan<char> fraction = significant.Length > 1 ? significant[1..] : "0";
-        text[sign..].TryWrite(CultureInfo.InvariantCulture, $"{significant[0]}.{fraction}E{exponent}", out length);
-        return sign + length;
+        text[sign..].TryWrite($"{significant[..1]}.{fraction}E", out length);
+        exponent.TryFormat(text[(sign + length)..], out int exponentLength, provider: CultureInfo.InvariantCulture);
+        return sign + length + exponentLength;
     }
 
     /// <summary>Reads a plain decimal, with or without an exponent, or Java's name for a value that is not finite.</summary>

@@ -113,7 +113,7 @@ internal sealed class ValueScanner(Protocol protocol)
 
             if (header != 0)
             {
-                bool passedId = _compact ? header > 15 || reader.TryReadUnsigned(16, out _) : reader.TrySkip(2);
+                bool passedId = _compact ? header > 15 || reader.TrySkipZigzag16() : reader.TrySkip(2);
                 if (passedId)
                 {
                     StartField((int)(_compact ? header & 15 : header));
@@ -140,7 +140,8 @@ internal sealed class ValueScanner(Protocol protocol)
             WireTypes.Map => TryOpenMap(ref reader),
             WireTypes.List or WireTypes.Set => TryOpenList(ref reader),
             WireTypes.String => TryReadSize(ref reader, out long length) && reader.TrySkip(length),
-            WireTypes.I16 or WireTypes.I32 or WireTypes.I64 when _compact => reader.TryReadUnsigned(_next switch { WireTypes.I64 => 64, WireTypes.I32 => 32, _ => 16 }, out _),
+            WireTypes.I16 when _compact => reader.TrySkipZigzag16(),
+            WireTypes.I32 or WireTypes.I64 when _compact => reader.TryReadUnsigned(_next == WireTypes.I64 ? 64 : 32, out _),
             _ => reader.TrySkip(LeastSize(ref reader, _next)),
         };
         _next = passed ? Nothing : _next;

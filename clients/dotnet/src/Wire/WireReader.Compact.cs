@@ -85,6 +85,9 @@ public ref partial struct WireReader
     /// <summary>Skips the value of a field.</summary>
     public void CompactSkip(int key) => SkipField(Protocol.Compact, key & 0xFF);
 
+    /// <summary>Takes as many bytes as <see cref="ReadZigzag16"/>, so that a stream is buffered far enough for that to judge it.</summary>
+    internal bool TrySkipZigzag16() => TryReadUnsigned(32, out ulong value) && (value <= ushort.MaxValue ? true : throw OutOfRange());
+
     internal bool TryReadUnsigned(int bits, out ulong value)
     {
         ReadOnlySpan<byte> rest = Rest;

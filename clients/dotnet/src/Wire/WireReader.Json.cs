@@ -97,9 +97,6 @@ public ref partial struct WireReader
         return id << 8 | ReadJsonType(':');
     }
 
-    /// <summary>JSON spells a header in too many ways to guess it.</summary>
-    public readonly bool TryJsonField(int previousId, int expected, ref int key) => false;
-
     private (int Key, int Value, int Count) ReadJsonMapHeader()
     {
         ReadJsonToken('[');

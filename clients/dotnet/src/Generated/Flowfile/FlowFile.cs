@@ -215,10 +215,6 @@ public sealed partial class FlowFile : IThriftValue<FlowFile>, IEquatable<FlowFi
                 {
                     case 3 << 8 | 13:
                         value.Attributes = FlowfileContainers.ReadJsonAttributes(ref reader);
-                        if (reader.TryJsonField(3, 15 << 8 | 11, ref key))
-                        {
-                            goto case 15 << 8 | 11;
-                        }
                         break;
                     case 15 << 8 | 11:
                         value.Content = reader.ReadJsonBytes();

@@ -244,17 +244,9 @@ public sealed partial class FlowFileReply : IThriftValue<FlowFileReply>, IEquata
                 {
                     case 1 << 8 | 8:
                         value.ResponseCode = (ResponseCode)reader.ReadJsonI32();
-                        if (reader.TryJsonField(1, 2 << 8 | 10, ref key))
-                        {
-                            goto case 2 << 8 | 10;
-                        }
                         break;
                     case 2 << 8 | 10:
                         value.Id = reader.ReadJsonI64();
-                        if (reader.TryJsonField(2, 3 << 8 | 12, ref key))
-                        {
-                            goto case 3 << 8 | 12;
-                        }
                         break;
                     case 3 << 8 | 12:
                         value.FlowFile = FlowFile.ReadJson(ref reader);

@@ -217,10 +217,6 @@ public sealed partial class FlowFileRequest : IThriftValue<FlowFileRequest>, IEq
                 {
                     case 1 << 8 | 10:
                         value.Id = reader.ReadJsonI64();
-                        if (reader.TryJsonField(1, 3 << 8 | 12, ref key))
-                        {
-                            goto case 3 << 8 | 12;
-                        }
                         break;
                     case 3 << 8 | 12:
                         value.FlowFile = FlowFile.ReadJson(ref reader);

@@ -208,10 +208,6 @@ public sealed partial class ThriftInvalidOperationException : ThriftException, I
                 {
                     case 1 << 8 | 8:
                         value.Code = reader.ReadJsonI32();
-                        if (reader.TryJsonField(1, 2 << 8 | 11, ref key))
-                        {
-                            goto case 2 << 8 | 11;
-                        }
                         break;
                     case 2 << 8 | 11:
                         value.Description = reader.ReadJsonString();

@@ -208,10 +208,6 @@ public sealed partial class ThriftApplicationException : ThriftException, IThrif
                 {
                     case 1 << 8 | 11:
                         value.Message = reader.ReadJsonString();
-                        if (reader.TryJsonField(1, 2 << 8 | 8, ref key))
-                        {
-                            goto case 2 << 8 | 8;
-                        }
                         break;
                     case 2 << 8 | 8:
                         value.Fault = (ApplicationFault)reader.ReadJsonI32();
