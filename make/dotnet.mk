@@ -5,7 +5,9 @@ CONFORMANCE += conformance-dotnet-corpus
 BENCH += dotnet
 
 DOTNET_OUT := $(CURDIR)/build/dotnet
-DOTNET_FLAGS := --artifacts-path $(DOTNET_OUT) --configuration Release --disable-build-servers --verbosity quiet
+DOTNET_FLAGS := --artifacts-path $(DOTNET_OUT) --configuration Release --disable-build-servers --verbosity quiet -p:RunAnalyzers=false
+# The SDK's tools end before profiling their own code can pay off.
+DOTNET_TOOL = DOTNET_TieredPGO=0 $(DOTNET)
 DOTNET_TESTS := $(DOTNET_OUT)/bin/Ffgen.Tests/release/Ffgen.Tests.dll
 DOTNET_BENCH_IDL := $(wildcard $(addprefix ../shared/corpus/idl/,parquet/parquet.thrift jaeger/jaeger.thrift hive/hive_metastore.thrift))
 
@@ -14,9 +16,10 @@ DOTNET_BENCH_IDL := $(wildcard $(addprefix ../shared/corpus/idl/,parquet/parquet
 generate-dotnet:
 	$(FFGEN) generate --lang dotnet --out clients/dotnet
 
+# The analyzers run here, and so not in the builds.
 lint-dotnet: dotnet-test-types
 	$(FFGEN) generate --lang dotnet --use-sdk --out $(DOTNET_OUT)/adapter-types conformance/corpus/idl/features.thrift
-	ArtifactsPath=$(DOTNET_OUT) $(DOTNET) format clients/dotnet/Lint/Lint.csproj --verify-no-changes --severity warn
+	ArtifactsPath=$(DOTNET_OUT) $(DOTNET_TOOL) format clients/dotnet/Lint/Lint.csproj --verify-no-changes --severity warn
 
 # The tests' examples use the IDL in the manual.
 dotnet-test-types:
@@ -26,7 +29,7 @@ dotnet-test-types:
 
 # One build, for the oldest runtime, runs on all three.
 dotnet-tests: dotnet-test-types
-	$(DOTNET) build clients/dotnet/Tests $(DOTNET_FLAGS) -p:OldestRuntime=true
+	$(DOTNET_TOOL) build clients/dotnet/Tests $(DOTNET_FLAGS) -p:OldestRuntime=true
 
 test-dotnet: dotnet-tests
 	$(FFGEN) generate --lang dotnet --out clients/dotnet --check
@@ -46,6 +49,6 @@ fuzz-dotnet: dotnet-tests
 
 bench-dotnet: bench-inputs
 	$(if $(DOTNET_BENCH_IDL),$(FFGEN) generate --lang dotnet --use-sdk --out $(DOTNET_OUT)/bench-types $(DOTNET_BENCH_IDL))
-	$(DOTNET) build bench/dotnet $(DOTNET_FLAGS) -p:RunAnalyzers=false
+	$(DOTNET_TOOL) build bench/dotnet $(DOTNET_FLAGS)
 	go -C bench build -o $(DOTNET_OUT)/exchange ./exchange
 	BENCH_EXCHANGE=$(DOTNET_OUT)/exchange $(DOTNET) $(DOTNET_OUT)/bin/Bench/release/Bench.dll bench/out/inputs >bench/out/dotnet.samples

@@ -29,7 +29,7 @@ var Recipe = adapters.Recipe{
 		)
 	},
 	Build: func() ([]adapters.Command, error) {
-		build, err := command("build", "adapter", "--configuration", "Release", "--output", "out", "--disable-build-servers", "-warnaserror")
+		build, err := command("build", "adapter", "--configuration", "Release", "--output", "out", "--disable-build-servers", "-warnaserror", "-p:RunAnalyzers=false")
 		return []adapters.Command{build}, err
 	},
 	Start: func() (adapters.Command, error) { return command("out/Adapter.dll") },
