@@ -38,12 +38,17 @@ const (
 	packageGrowth = 600 * KiB
 )
 
+// The short timeout and the small batches keep a silent site from building a backlog, which would pass for a leak.
 const soakFlow = `
 processors:
   http: {type: ListenHTTP, properties: {Listening Port: 9003}}
   site: {type: ListenSiteToSite, properties: {Listening Port: 9004, RAW Port: 9014, Input Port Name: in}}
   write: {type: PutFile, properties: {Directory: out, Conflict Resolution Strategy: replace}, penalty: 1 sec}
-  send: {type: PutSiteToSite, properties: {Remote URL: '%s', Remote Input Port: out}, penalty: 1 sec, terminate: [success]}
+  send:
+    type: PutSiteToSite
+    properties: {Remote URL: '%s', Remote Input Port: out, Communications Timeout: 2 sec, Batch Size: 50}
+    penalty: 1 sec
+    terminate: [success]
 connections:
   - {from: http, relationships: [success], to: write}
   - {from: site, relationships: [success], to: write}
