@@ -3,6 +3,7 @@ package golang
 import (
 	"bytes"
 	"io"
+	"slices"
 	"testing"
 
 	apache "github.com/ffgen/ffgen/bench/out/apache/flowfile"
@@ -55,6 +56,9 @@ func BenchmarkThrift(b *testing.B) {
 			}
 			timeOurs(time, p, ours, encoded, keys)
 			timeApache(time, p, each(ours, forApache), encoded, keys)
+			if p == wire.Compact && slices.Contains(sizes[:3], size) {
+				timeAllocation(time, ours, encoded)
+			}
 			if p == wire.Binary {
 				timeGopkg(time, each(ours, forApache), encoded, keys)
 			}
@@ -84,6 +88,20 @@ func timeOurs(time timer, p wire.Protocol, values []*flowfile.FlowFileRequest, e
 			out, err = keptOurs.AppendThrift(out[:0], p)
 		}
 		return err
+	})
+}
+
+// timeAllocation makes the memory of a decode, and parses nothing.
+func timeAllocation(time timer, values []*flowfile.FlowFileRequest, encoded [][]byte) {
+	allocate := func(i int) error {
+		keptOurs.FlowFile = new(flowfile.FlowFile)
+		keptOurs.FlowFile.Attributes.Grow(values[i].FlowFile.Attributes.Len())
+		return nil
+	}
+	time("-borrow", "allocation-baseline", allocate)
+	time("-decode", "allocation-baseline", func(i int) error {
+		keptBytes = bytes.Clone(encoded[i])
+		return allocate(i)
 	})
 }
 
