@@ -5,8 +5,8 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -69,37 +69,52 @@ type xmlEntry struct {
 	value []byte
 }
 
-// xmlEntries walks the tokens, which takes half the time of xml.Unmarshal.
+// xmlProlog is what comes before the root. It carries no data, and is passed over unless it could declare entities.
+var xmlProlog = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\x{feff}?(?:[ \t\r\n]|<[?!][^<>\[]*>)*<properties`)
+})
+
+// xmlEntries walks the tokens, which takes half the time of xml.Unmarshal, and notices what that would pass over.
 // The library neither fetches nor expands entities: a reference to one is a syntax error.
 func xmlEntries(document []byte) (entries []xmlEntry, err error) {
-	tokens, inEntry := xml.NewDecoder(bytes.NewReader(document)), false
-	for depth := 0; ; {
+	prolog := []byte(strings.TrimSuffix(xmlOpening, ">"))
+	if !bytes.HasPrefix(document, prolog) {
+		if prolog = xmlProlog().Find(document); prolog == nil {
+			return nil, errors.New("the XML does not start with <properties>")
+		}
+	}
+	tokens := xml.NewDecoder(bytes.NewReader(document[len(prolog)-len("<properties"):]))
+	for depth, inEntry, ended := 0, false, false; ; {
 		token, err := tokens.Token()
 		switch t := token.(type) {
 		case nil:
-			return nil, err
-		case xml.StartElement:
-			if depth++; depth == 1 && t.Name.Local != "properties" {
-				return nil, fmt.Errorf("the XML has <%.80s> where <properties> belongs", t.Name.Local)
-			} else if depth == 2 {
-				inEntry = t.Name.Local == "entry"
-			}
-			if depth == 2 && inEntry {
-				i := slices.IndexFunc(t.Attr, func(a xml.Attr) bool { return a.Name.Local == "key" })
-				if i < 0 {
-					return nil, errors.New("an entry has no key")
-				}
-				entries = append(entries, xmlEntry{key: t.Attr[i].Value})
-			}
-		case xml.CharData:
-			if depth == 2 && inEntry {
-				last := &entries[len(entries)-1]
-				last.value = append(last.value, t...)
-			}
-		case xml.EndElement:
-			if depth--; depth == 0 {
+			if errors.Is(err, io.EOF) {
 				return entries, nil
 			}
+			return nil, err
+		case xml.StartElement:
+			depth++
+			switch inEntry = depth == 2 && t.Name == (xml.Name{Local: "entry"}); {
+			case inEntry:
+				if len(t.Attr) != 1 || t.Attr[0].Name != (xml.Name{Local: "key"}) {
+					return nil, errors.New("an entry must have a key and no other attribute")
+				}
+				entries = append(entries, xmlEntry{key: t.Attr[0].Value})
+			case ended || depth > 2 || t.Name != xml.Name{Local: [...]string{1: "properties", 2: "comment"}[depth]}:
+				return nil, fmt.Errorf("the XML has an unexpected <%.80s>", t.Name.Local)
+			}
+		case xml.CharData:
+			if inEntry {
+				last := &entries[len(entries)-1]
+				last.value = append(last.value, t...)
+			} else if depth < 2 && len(bytes.Trim(t, " \t\r\n")) > 0 {
+				return nil, errors.New("there is text between the entries")
+			}
+		case xml.EndElement:
+			depth--
+			inEntry, ended = false, depth == 0
+		case xml.Directive:
+			return nil, errors.New("the XML has a declaration after its start")
 		}
 	}
 }

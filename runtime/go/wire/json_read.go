@@ -251,7 +251,9 @@ func (r *Reader) JSONBytes() []byte {
 
 // decodeBase64 takes text with or without padding.
 func decodeBase64(text []byte) ([]byte, bool) {
-	text = bytes.TrimSuffix(bytes.TrimSuffix(text, []byte("=")), []byte("="))
+	if len(text)%4 == 0 {
+		text = bytes.TrimSuffix(bytes.TrimSuffix(text, []byte("=")), []byte("="))
+	}
 	// The library would pass over line breaks.
 	if bytes.IndexByte(text, '\n') >= 0 || bytes.IndexByte(text, '\r') >= 0 {
 		return nil, false

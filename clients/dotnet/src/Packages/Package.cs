@@ -79,6 +79,11 @@ public static class Package
 
         ReadOnlySpan<byte> after = rest[((int)size + layout.PaddingBytes(size))..];
         reader.Position += rest.Length - (layout.SkipsZeros ? after.TrimStart((byte)0) : after).Length;
+        if (layout.SkipsZeros && layout.BadEnd(reader.Position, reader.Rest.IsEmpty, number) is { } error)
+        {
+            throw error;
+        }
+
         return new FlowFile(attributes, Blocks.Copy(rest[..(int)size]));
     }
 }

@@ -136,17 +136,13 @@ public sealed class PackageReader : IDisposable, IAsyncDisposable
         }
 
         (_contentLeft, _padding, _current) = (0, 0, null);
-        while (await _input.Fill(1, io).ConfigureAwait(false))
+        bool more;
+        while ((more = await _input.Fill(1, io).ConfigureAwait(false)) && _layout.SkipsZeros && _input.Window.Span[0] == 0)
         {
-            if (!_layout.SkipsZeros || _input.Window.Span[0] != 0)
-            {
-                return true;
-            }
-
             _input.Consume(_input.Window.Length - _input.Window.Span.TrimStart((byte)0).Length);
         }
 
-        return false;
+        return _layout.SkipsZeros && _layout.BadEnd(_input.Offset, !more, _number) is { } error ? throw (Damage = error) : more;
     }
 
     private Record? TryParse(ref PairScan scan, bool ended, out long needed)

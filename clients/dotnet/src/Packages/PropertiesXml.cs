@@ -1,5 +1,6 @@
 using System.Security;
 using System.Text;
+using System.Text.RegularExpressions;
 using System.Text.Unicode;
 using System.Xml;
 using Ffgen.Wire;
@@ -7,14 +8,14 @@ using Ffgen.Wire;
 namespace Ffgen;
 
 /// <summary>The attributes of a V1 record, as Java's <c>Properties.loadFromXML</c> reads them.</summary>
-internal static class PropertiesXml
+internal static partial class PropertiesXml
 {
     private const string Opening =
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?><!DOCTYPE properties\n  SYSTEM \"http://java.sun.com/dtd/properties.dtd\">\n<properties>";
 
-    // With the DTD ignored, nothing is fetched, and a reference to any entity is an error.
+    // The parser never sees a DTD, so nothing is fetched, and a reference to any entity is an error.
     // NiFi writes references to control characters, which XML 1.0 forbids.
-    private static readonly XmlReaderSettings Settings = new() { DtdProcessing = DtdProcessing.Ignore, XmlResolver = null, CheckCharacters = false };
+    private static readonly XmlReaderSettings Settings = new() { CheckCharacters = false };
 
     public static byte[] Write(Attributes attributes)
     {
@@ -38,7 +39,9 @@ internal static class PropertiesXml
 
         try
         {
-            using var xml = XmlReader.Create(new MemoryStream(bytes.ToArray()), Settings);
+            string text = Encoding.UTF8.GetString(bytes);
+            Match prolog = Prolog().Match(text);
+            using var xml = XmlReader.Create(new StringReader(prolog.Success ? text[prolog.Length..] : throw new XmlException("They do not start with <properties>.")), Settings);
             return ReadEntries(xml, in reader);
         }
         catch (XmlException error)
@@ -50,6 +53,10 @@ internal static class PropertiesXml
             throw reader.Fault(ErrorKind.InvalidText, "an attribute has a lone surrogate");
         }
     }
+
+    // What comes before the root carries no data, and is passed over unless it could declare entities.
+    [GeneratedRegex(@"\A\uFEFF?(?>(?:[ \t\r\n]|<[?!][^<>\[]*>)*)(?=<properties)")]
+    private static partial Regex Prolog();
 
     private static Attributes ReadEntries(XmlReader xml, in WireReader reader)
     {
@@ -64,8 +71,9 @@ internal static class PropertiesXml
             }
 
             reader.CheckAttributeCount(count++);
-            string key = xml.GetAttribute("key") ?? throw new XmlException("An entry has no key.");
-            attributes[key] = xml.ReadElementContentAsString("entry", "");
+            string key = (xml.AttributeCount == 1 ? xml.GetAttribute("key") : null) ?? throw new XmlException("An entry must have a key and no other attribute.");
+            string value = xml.ReadElementContentAsString("entry", "");
+            attributes[Checked(key)] = Checked(value);
         }
 
         if (xml.NodeType is not (XmlNodeType.EndElement or XmlNodeType.None))
@@ -80,6 +88,9 @@ internal static class PropertiesXml
 
         return attributes;
     }
+
+    private static string Checked(string text) =>
+        text.AsSpan().ContainsAny('\0', '\uFFFE', '\uFFFF') ? throw new XmlException("A reference names no character.") : text;
 
     private static string Escape(string text)
     {

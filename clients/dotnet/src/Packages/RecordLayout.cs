@@ -25,6 +25,14 @@ internal abstract class RecordLayout
     /// <summary>How many of those the reader insists on.</summary>
     public virtual int PaddingBytes(long size) => 0;
 
+    /// <summary>The error, if the zeros after a record stop at this offset and no record can end there.</summary>
+    public FlowFileException? BadEnd(long offset, bool ended, long number) => PaddingBytes(offset) switch
+    {
+        0 => null,
+        int missing when ended => FlowFileException.Truncated(offset, missing).At("content", number),
+        _ => new FlowFileException(ErrorKind.Malformed, "the tar does not end with a whole block", offset).At("content", number),
+    };
+
     /// <summary>Writes the header of the record with this number.</summary>
     public void Write(ref WireWriter writer, Attributes? attributes, long size, long number)
     {

@@ -17,7 +17,7 @@ internal static class JsonSyntax
     /// <summary>Decodes base64 whose padding may be missing, or returns null.</summary>
     public static byte[]? DecodeBase64(ReadOnlySpan<byte> text)
     {
-        text = text.EndsWith("=="u8) ? text[..^2] : text.EndsWith("="u8) ? text[..^1] : text;
+        text = text.Length % 4 != 0 ? text : text.EndsWith("=="u8) ? text[..^2] : text.EndsWith("="u8) ? text[..^1] : text;
         (int groups, int rest) = Math.DivRem(text.Length, 4);
         if (rest == 1)
         {

@@ -17,11 +17,12 @@ _NUMBERED = [*b"\t\n\r", *range(0x7F, 0x85), *range(0x86, 0xA0)]
 _ESCAPES = str.maketrans(_NAMED) | {code: f"&#{code};" for code in _NUMBERED}
 _UNREADABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe-\U0010ffff]")
 
-# A reference, or else a stretch in which "&" is plain text.
+# What comes before the root carries no data, and is passed over unless it could declare entities.
+_PROLOG = re.compile("\ufeff?(?:[ \t\r\n]|<[?!][^<>\\[]*>)*+(?=<properties)")
+# A numeric reference, or else a stretch in which "&" is plain text.
 _REFERENCE = re.compile(
-    rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(#?)([^\s&;<]*);", re.DOTALL
+    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&#0*([0-9]{1,5});|&#x0*([0-9a-fA-F]{1,4});", re.DOTALL
 )
-_CONTROL = re.compile(rb"0*([1-9]|[12][0-9]|3[01])|x0*(1[0-9a-fA-F]|[1-9a-fA-F])")
 
 
 def encode(attributes: Attributes) -> bytes:
@@ -41,11 +42,11 @@ def encode(attributes: Attributes) -> bytes:
 def decode(document: bytes, most: int, offset: int) -> Attributes:
     """Returns at most `most` attributes from a document that lies at `offset` in the input."""
     try:
-        document.decode()
+        text = document.decode()
     except UnicodeDecodeError as error:
         detail = "the attributes are not valid UTF-8"
         raise DataError(ErrorKind.INVALID_TEXT, detail, offset + error.start) from None
-    return _Parser(most, offset).parse(document)
+    return _Parser(most, offset).parse(text)
 
 
 class _Parser:
@@ -56,43 +57,51 @@ class _Parser:
         self._open: list[str] = []
         self._key = ""
         self._text: list[str] = []
-        # NiFi writes references to control characters, which XML 1.0 forbids.
+        # NiFi writes references to control characters, and Java to surrogates, which XML forbids.
         # They pass the parser behind a mark that no document can foresee.
         self._mark = secrets.token_hex()
 
-    def parse(self, document: bytes) -> Attributes:
-        parser = expat.ParserCreate("UTF-8")
+    def parse(self, document: str) -> Attributes:
+        prolog = _PROLOG.match(document)
+        if not prolog:
+            raise self._malformed("the attributes do not start as Java's XML properties")
+        parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
-        parser.CharacterDataHandler = self._text.append
-        parser.StartDoctypeDeclHandler = self._doctype
+        parser.CharacterDataHandler = self._characters
         try:
-            parser.Parse(_REFERENCE.sub(self._hide_control, document), True)
+            parser.Parse(_REFERENCE.sub(self._hide, document[prolog.end() :]), True)
         except expat.ExpatError as error:
             raise self._malformed(f"the attributes are not XML: {error}") from None
         return self._attributes
 
-    def _hide_control(self, match: re.Match[bytes]) -> bytes:
-        if match[1] == b"" and match[0].decode() not in _NAMED.values():
-            raise self._malformed("the attributes refer to an entity")
-        if match[1] and (control := _CONTROL.fullmatch(match[2])):
-            code = int(control[1]) if control[1] else int(control[2], 16)
-            return f"{self._mark}{code:02}".encode()
-        return match[0]
+    def _hide(self, match: re.Match[str]) -> str:
+        code = int(match[1]) if match[1] else int(match[2] or "0", 16)
+        forbidden = 0 < code < 0x20 or 0xD800 <= code < 0xE000
+        return f"{self._mark}{code:04x}" if forbidden else match[0]
 
-    def _reveal_controls(self, text: str) -> str:
+    def _reveal(self, text: str) -> str:
         first, *rest = text.split(self._mark)
-        return first + "".join(chr(int(piece[:2])) + piece[2:] for piece in rest)
+        if not rest:
+            return text
+        units = first + "".join(chr(int(piece[:4], 16)) + piece[4:] for piece in rest)
+        try:
+            return units.encode("utf-16", "surrogatepass").decode("utf-16")
+        except UnicodeDecodeError:
+            detail = "a reference names half of a surrogate pair"
+            raise DataError(ErrorKind.INVALID_TEXT, detail, self._offset) from None
 
-    def _doctype(self, name: str, system: str | None, public: str | None, subset: bool) -> None:
-        if subset:
-            raise self._malformed("the attributes have declarations of their own")
+    def _characters(self, text: str) -> None:
+        if len(self._open) > 1:
+            self._text.append(text)
+        elif text.strip(" \t\r\n"):
+            raise self._malformed("there is text between the entries")
 
     def _start(self, name: str, given: dict[str, str]) -> None:
         self._open.append(name)
         self._text.clear()
-        if self._open == ["properties", "entry"] and "key" in given:
+        if self._open == ["properties", "entry"] and list(given) == ["key"]:
             self._key = given["key"]
             self._room -= 1
             if self._room < 0:
@@ -102,8 +111,8 @@ class _Parser:
 
     def _end(self, name: str) -> None:
         if self._open.pop() == "entry":
-            value = self._reveal_controls("".join(self._text))
-            self._attributes[self._reveal_controls(self._key)] = value
+            value = self._reveal("".join(self._text))
+            self._attributes[self._reveal(self._key)] = value
 
     def _malformed(self, detail: str) -> DataError:
         return DataError(ErrorKind.MALFORMED, detail, self._offset)

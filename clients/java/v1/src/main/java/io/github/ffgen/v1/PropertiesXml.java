@@ -6,10 +6,19 @@ import io.github.ffgen.Bytes;
 import io.github.ffgen.DataException;
 import io.github.ffgen.ErrorKind;
 import io.github.ffgen.WireReader;
-import java.io.IOException;
+import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.Objects;
 import java.util.Properties;
+import java.util.UUID;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
 
 /** The attributes of a V1 record, in the XML of {@link Properties}. */
 final class PropertiesXml {
@@ -18,9 +27,20 @@ final class PropertiesXml {
               SYSTEM "http://java.sun.com/dtd/properties.dtd">
             <properties>""";
 
-    /** Its group is a reference to an undeclared entity, which the parser would drop silently. */
-    private static final Pattern ENTITY =
-            Pattern.compile("(?s)<!\\[CDATA\\[.*?(?:]]>|\\z)|<!--.*?(?:-->|\\z)|(&(?!#|(?:amp|lt|gt|quot|apos);))");
+    /** What comes before the root carries no data, and is passed over unless it could declare entities. */
+    private static final Pattern PROLOG = Pattern.compile("\\uFEFF?(?:[ \\t\\r\\n]|<[?!][^<>\\[]*+>)*+(?=<properties)");
+
+    /** A numeric reference, or else a stretch in which an ampersand is plain text. */
+    private static final Pattern REFERENCE =
+            Pattern.compile("(?s)<!\\[CDATA\\[.*?(?:]]>|\\z)|&#0*([0-9]{1,5});|&#x0*([0-9a-fA-F]{1,4});");
+
+    /**
+     * NiFi writes references to control characters, and Java to surrogates, which XML forbids.
+     * They pass the parser as this mark, which no document can foresee, and four hexadecimal digits.
+     */
+    private static final String MARK = UUID.randomUUID().toString();
+
+    private static final Pattern HIDDEN = Pattern.compile(MARK + "(....)");
 
     private PropertiesXml() {}
 
@@ -60,43 +80,70 @@ final class PropertiesXml {
         xml.append("&#").append((int) c).append(';');
     }
 
-    /** Uses NiFi's own parser, which takes references to control characters and refuses a document's own entities. */
+    /** {@code Properties.loadFromXML} would lose the order, and pass over some damage. */
     static Attributes read(byte[] xml, WireReader reader) {
-        Attributes attributes = new Attributes();
-        Properties inOrder = new Properties() {
-            private static final long serialVersionUID = 1;
-
-            @Override
-            public Object setProperty(String key, String value) {
-                reader.checkAttributeCount(attributes.set(key, value).size());
-                return null;
-            }
-        };
         try {
             String text = Bytes.wrap(xml).text();
-            if (ENTITY.matcher(text).results().anyMatch(match -> match.group(1) != null)) {
-                throw reader.error(ErrorKind.MALFORMED, "the attributes refer to an XML entity");
+            Matcher prolog = PROLOG.matcher(text);
+            if (!prolog.lookingAt()) {
+                throw new XMLStreamException("they do not start with <properties>");
             }
-            inOrder.loadFromXML(Bytes.of(withoutPairs(text)).open());
+            String body = REFERENCE.matcher(text.substring(prolog.end())).replaceAll(PropertiesXml::hide);
+            return readEntries(parser(body), reader);
         } catch (DataException e) {
             throw reader.error(e.kind(), e.detail());
-        } catch (IOException | RuntimeException | InternalError e) {
-            // The parser has no one type for bad input.
-            throw reader.error(ErrorKind.MALFORMED, "the attributes are not the XML of Java properties");
+        } catch (XMLStreamException e) {
+            String why = e.getMessage().replace('\n', ' ');
+            throw reader.error(ErrorKind.MALFORMED, "the attributes are not XML properties: " + why);
+        }
+    }
+
+    private static XMLStreamReader parser(String body) throws XMLStreamException {
+        XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
+        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+        factory.setProperty(XMLInputFactory.IS_NAMESPACE_AWARE, false);
+        // The body can declare no entity, and these limits would count each escaped character.
+        factory.setProperty("jdk.xml.totalEntitySizeLimit", 0);
+        factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", 0);
+        return factory.createXMLStreamReader(new StringReader(body));
+    }
+
+    private static Attributes readEntries(XMLStreamReader xml, WireReader reader) throws XMLStreamException {
+        Attributes attributes = new Attributes();
+        xml.nextTag();
+        xml.require(XMLStreamConstants.START_ELEMENT, null, "properties");
+        while (xml.nextTag() == XMLStreamConstants.START_ELEMENT) {
+            String name = xml.getLocalName();
+            String key = xml.getAttributeCount() == 1 ? xml.getAttributeValue("", "key") : null;
+            String value = xml.getElementText();
+            if (name.equals("entry") && key != null) {
+                reader.checkAttributeCount(attributes.set(reveal(key), reveal(value)).size());
+            } else if (!name.equals("comment")) {
+                throw new XMLStreamException("an element is not an entry with just a key");
+            }
+        }
+        while (xml.hasNext()) {
+            xml.next(); // damage after the last entry is damage too
         }
         return attributes;
     }
 
-    /** NiFi writes a character above U+FFFF as it is, but the parser takes one only as two references. */
-    private static String withoutPairs(String xml) {
-        StringBuilder plain = new StringBuilder(xml.length());
-        for (char c : xml.toCharArray()) {
-            if (Character.isSurrogate(c)) {
-                reference(plain, c);
-            } else {
-                plain.append(c);
-            }
+    private static String hide(MatchResult match) {
+        String hex = Objects.requireNonNullElse(match.group(2), "0");
+        int code = match.group(1) != null ? Integer.parseInt(match.group(1)) : Integer.parseInt(hex, 16);
+        boolean forbidden = code > 0 && code < ' ' || code >= Character.MIN_SURROGATE && code <= Character.MAX_SURROGATE;
+        return forbidden ? MARK + HexFormat.of().toHexDigits((char) code) : "$0";
+    }
+
+    private static String reveal(String text) {
+        if (!text.contains(MARK)) {
+            return text;
         }
-        return plain.toString();
+        String plain = HIDDEN.matcher(text)
+                .replaceAll(match -> Matcher.quoteReplacement(String.valueOf((char) HexFormat.fromHexDigits(match.group(1)))));
+        if (!StandardCharsets.UTF_8.newEncoder().canEncode(plain)) {
+            throw new DataException(ErrorKind.INVALID_TEXT, "a reference names half of a surrogate pair");
+        }
+        return plain;
     }
 }

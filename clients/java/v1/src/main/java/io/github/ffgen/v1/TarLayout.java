@@ -81,12 +81,12 @@ final class TarLayout implements RecordLayout {
         }
     }
 
-    /** Reads the two empty blocks that end a tar, and any more that fill up its last physical record. */
+    /** Reads the empty blocks that end a tar and fill up its last physical record. */
     @Override
     public void readTrailer(WireReader reader, long size) {
         try {
             skipPadding(reader, size);
-            for (int blocks = 0; blocks < 2 || !reader.atEnd() && reader.peek() == 0; blocks++) {
+            while (!reader.atEnd() && reader.peek() == 0) {
                 reader.begin(BLOCK);
                 for (int i = 0; i < BLOCK; i += Long.BYTES) {
                     if (reader.readI64() != 0) {
