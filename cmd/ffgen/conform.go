@@ -26,6 +26,7 @@ type conformFlags struct {
 	languages                      []string
 	pattern, adapter, junit, cache string
 	seed                           uint64
+	mutants                        int
 	options                        conformance.Options
 	goClients                      conformance.Adapter
 }
@@ -54,6 +55,7 @@ command is tested; docs/adapter-protocol.md describes what it must answer.`,
 	flags.StringVar(&f.junit, "junit", "", "also write the results to `FILE` as JUnit XML")
 	flags.StringVar(&f.cache, "cache", "", "keep built adapters in `DIR` (default: the user's cache directory)")
 	flags.Uint64Var(&f.seed, "seed", 1, "seed of the random and mutated inputs")
+	flags.IntVar(&f.mutants, "mutants", suites.DefaultMutants, "how many damaged inputs to make from each sound one")
 	flags.DurationVar(&f.options.Timeout, "timeout", conformance.DefaultTimeout, "how long an adapter may take over one reply")
 	return cmd
 }
@@ -81,7 +83,9 @@ func (f *conformFlags) run(cmd *cobra.Command) (err error) {
 		}
 		f.options.Adapters = append(f.options.Adapters, conformance.FromCommand("adapter", shell...))
 	}
-	if f.options.Suites, err = suites.New(loaded, f.seed).All(); err != nil {
+	builder := suites.New(loaded, f.seed)
+	builder.Mutants = f.mutants
+	if f.options.Suites, err = builder.All(); err != nil {
 		return err
 	}
 	if cli.IsTerminal(os.Stderr) {

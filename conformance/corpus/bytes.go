@@ -40,7 +40,7 @@ func ParseBytes(word string) (Bytes, error) {
 			archive = len(items)
 			continue
 		case token == ")" && archive >= 0 && archive <= len(items):
-			item, err = tarOf(items[archive:])
+			item, err = Tar(items[archive:])
 			items, archive = items[:archive], -1
 		case token[0] == '*' && last >= 0:
 			item, err = repeat(items[last], token[1:])
@@ -73,7 +73,8 @@ func repeat(item []byte, times string) ([]byte, error) {
 	return bytes.Repeat(item, count), nil
 }
 
-func tarOf(items [][]byte) ([]byte, error) {
+// Tar archives names and bodies, which take turns in items.
+func Tar(items [][]byte) ([]byte, error) {
 	var out bytes.Buffer
 	archive := tar.NewWriter(&out)
 	for ; len(items) >= 2; items = items[2:] {

@@ -1,6 +1,7 @@
 package suites
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -9,41 +10,77 @@ import (
 	"sync"
 
 	"github.com/ffgen/ffgen/conformance"
+	"github.com/ffgen/ffgen/conformance/corpus"
 	"github.com/ffgen/ffgen/conformance/dynamic"
+	"github.com/ffgen/ffgen/conformance/transports"
 )
 
-// mutation damages the small samples. Nobody has recorded what the results should be,
+// mutation damages small inputs. Nobody has recorded what the results should be,
 // so the adapters must agree with each other: all refuse an input, or all find the same value.
 func (b *Builder) mutation() conformance.Suite {
 	suite := conformance.Suite{Name: "mutation"}
 	for _, sample := range b.samples {
-		if len(sample.recorded) > 2*longestCut {
-			continue
+		longest, damage := 2*longestCut, mutate
+		if sample.encoding == "v1" {
+			longest, damage = longestV1, mutateV1
 		}
-		var verdicts sync.Map // by adapter, mode and input
-		check := func(s *conformance.Session) error {
-			if s.Role == conformance.Reference {
-				return conformance.ErrSkip
-			}
-			var errs []error
-			source := b.source("mutation/" + sample.name())
-			for range b.Mutants {
-				if err := sample.checkAgreement(s, mutate(source, sample.recorded), &verdicts); err != nil {
-					if errs = append(errs, err); len(errs) == 3 {
-						break
-					}
-				}
-			}
-			return errors.Join(errs...)
+		if len(sample.recorded) > longest {
+			continue
 		}
 		// A stream may go on after a Thrift value, so only buffers must agree on those.
 		op := sample.readOp + "/buffer"
 		if sample.isPackage() {
 			op = sample.readOp
 		}
-		suite.Cases = append(suite.Cases, conformance.Case{Name: sample.name(), Op: op, Check: check})
+		suite.Cases = append(suite.Cases, b.mutants(sample.name(), op, &jury{op: sample.readOp + "/buffer", verdict: sample.verdict},
+			func(source *rand.Rand) []byte { return damage(source, sample.recorded) }))
+	}
+	suite.Cases = append(suite.Cases, b.attributeMutants()...)
+	for _, name := range []string{"packets", "chunks"} {
+		suite.Cases = append(suite.Cases, transports.DamagedReceives("site-to-site/"+name, name == "chunks", b.Mutants, func(n int, body []byte) []byte {
+			return mutate(b.source(fmt.Sprint("mutation/", name, n)), body)
+		}))
 	}
 	return suite
+}
+
+func (b *Builder) mutants(name, op string, j *jury, next func(*rand.Rand) []byte) conformance.Case {
+	return conformance.Case{Name: name, Op: op, Check: func(s *conformance.Session) error {
+		if s.Role == conformance.Reference {
+			return conformance.ErrSkip
+		}
+		var errs []error
+		source := b.source("mutation/" + name)
+		for range b.Mutants {
+			if err := j.check(s, next(source)); err != nil {
+				if errs = append(errs, err); len(errs) == 3 {
+					break
+				}
+			}
+		}
+		return errors.Join(errs...)
+	}}
+}
+
+// attributeMutants damages the text of each type that a typed FlowFile parses.
+func (b *Builder) attributeMutants() (cases []conformance.Case) {
+	const op = "from-flowfile"
+	for _, pair := range [][2]string{
+		{"valid", "true"}, {"tiny", "-128"}, {"large", "9223372036854775807"}, {"real", "-1.25E-7"},
+		{"level", "HIGH"}, {"id", "00112233-4455-6677-8899-aabbccddeeff"}, {"digest", "/+8Aqg=="},
+	} {
+		verdict := func(s *conformance.Session, text []byte) (string, error) {
+			request := []string{"features.Reading", "3"}
+			for _, word := range []string{"sensor.name", "s", "fragment.index", "1", pair[0], string(text), ""} {
+				request = append(request, conformance.Bytes(word))
+			}
+			return formOf(b.typeNamed("features.Reading"), "binary").verdictOn(s, request)
+		}
+		cases = append(cases, b.mutants("typed/"+pair[0], op, &jury{op: op, verdict: verdict}, func(source *rand.Rand) []byte {
+			return bytes.ToValidUTF8(mutate(source, []byte(pair[1])), []byte("\u0663")) // a digit, though not one of ASCII
+		}))
+	}
+	return cases
 }
 
 func mutate(source *rand.Rand, original []byte) []byte {
@@ -73,24 +110,31 @@ func mutate(source *rand.Rand, original []byte) []byte {
 	return data
 }
 
-// checkAgreement fails an adapter unless more than half of them, itself included, share its verdict.
-func (f form) checkAgreement(s *conformance.Session, data []byte, verdicts *sync.Map) error {
-	own, err := f.verdict(s, data)
+// A jury puts one question to all the adapters.
+type jury struct {
+	op       string
+	verdict  func(*conformance.Session, []byte) (string, error)
+	verdicts sync.Map // by adapter and input
+}
+
+// check fails an adapter unless more than half of them, itself included, share its verdict.
+func (j *jury) check(s *conformance.Session, data []byte) error {
+	own, err := j.verdict(s, data)
 	if err != nil {
 		return err
 	}
 	agreeing, dissent := 1, []string(nil)
-	for _, peer := range s.Everyone(f.readOp + "/buffer") {
+	for _, peer := range s.Everyone(j.op) {
 		if peer.Role == conformance.Reference || peer.Name == s.Name && peer.Op == s.Op {
 			continue
 		}
 		key := peer.Name + string(data)
-		theirs, known := verdicts.Load(key)
+		theirs, known := j.verdicts.Load(key)
 		if !known {
-			if theirs, err = f.verdict(peer, data); err != nil {
+			if theirs, err = j.verdict(peer, data); err != nil {
 				continue // its own case reports that
 			}
-			verdicts.Store(key, theirs)
+			j.verdicts.Store(key, theirs)
 		}
 		if theirs == own {
 			agreeing++
@@ -101,18 +145,22 @@ func (f form) checkAgreement(s *conformance.Session, data []byte, verdicts *sync
 	if agreeing > len(dissent) {
 		return nil
 	}
-	return fmt.Errorf("the adapters disagree on %q\n%s: %.400s\n%s", data, s.Name, own, strings.Join(dissent, "\n"))
+	return fmt.Errorf("the adapters disagree on %s\n%s: %.400s\n%s", corpus.FormatBytes(data), s.Name, own, strings.Join(dissent, "\n"))
 }
 
 func (f form) verdict(s *conformance.Session, data []byte) (string, error) {
-	reply, err := s.Ask(f.readRequest(data)...)
+	return f.verdictOn(s, f.readRequest(data))
+}
+
+func (f form) verdictOn(s *conformance.Session, request []string) (string, error) {
+	reply, err := s.Ask(request...)
 	switch {
 	case err != nil:
 		return "", err
 	case reply.Status == "error":
 		return "refused", nil
 	case reply.Status != "ok":
-		return "", fmt.Errorf("want a value or a data error for %q", data)
+		return "", errors.New("want a value or a data error")
 	case f.readOp != "transcode":
 		return strings.Join(readable(reply.Words), " "), nil
 	}

@@ -26,9 +26,12 @@ type Builder struct {
 	samples []sample
 }
 
+// DefaultMutants keeps the mutation suite to a few seconds.
+const DefaultMutants = 40
+
 // New returns a builder for the corpus.
 func New(c *corpus.Corpus, seed uint64) *Builder {
-	return &Builder{Corpus: c, Seed: seed, Mutants: 40, types: corpus.Types(slices.Concat(c.SDK.Files, c.IDL.Files))}
+	return &Builder{Corpus: c, Seed: seed, Mutants: DefaultMutants, types: corpus.Types(slices.Concat(c.SDK.Files, c.IDL.Files))}
 }
 
 // All returns every suite that needs nothing but the ffgen binary.

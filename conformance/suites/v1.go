@@ -7,12 +7,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"regexp"
+	"slices"
 
 	"github.com/ffgen/ffgen/conformance"
+	"github.com/ffgen/ffgen/conformance/corpus"
 )
 
-const tarBlock = 512
+const (
+	v1Attributes = "flowfile.attributes"
+	v1Content    = "flowfile.content"
+	tarBlock     = 512
+	// longestV1 is the longest package that is mutated.
+	longestV1 = 24 * tarBlock
+)
 
 // Java's Properties.loadFromXML, which NiFi uses, insists on this.
 var propertiesDoctype = regexp.MustCompile(`<!DOCTYPE\s+properties\s+SYSTEM\s+["']http://java.sun.com/dtd/properties.dtd["']\s*>`)
@@ -38,11 +47,11 @@ func v1Words(data []byte) ([]string, error) {
 }
 
 func v1Record(archive *tar.Reader) ([]string, error) {
-	text, err := tarEntry(archive, "flowfile.attributes")
+	text, err := tarEntry(archive, v1Attributes)
 	if err != nil {
 		return nil, err
 	}
-	content, err := tarEntry(archive, "flowfile.content")
+	content, err := tarEntry(archive, v1Content)
 	if err != nil {
 		return nil, err
 	}
@@ -78,4 +87,18 @@ func tarEntry(archive *tar.Reader, name string) ([]byte, error) {
 		return nil, fmt.Errorf("%q stands where %s should", header.Name, name)
 	}
 	return io.ReadAll(archive)
+}
+
+// mutateV1 mostly damages the first record's XML, and puts that in a sound tar.
+// Damage anywhere in the package would seldom meet more than padding or a header's checksum.
+func mutateV1(source *rand.Rand, original []byte) []byte {
+	rest := bytes.NewReader(original)
+	archive := tar.NewReader(rest)
+	document, documentErr := tarEntry(archive, v1Attributes)
+	content, contentErr := tarEntry(archive, v1Content)
+	if documentErr != nil || contentErr != nil || source.IntN(4) == 0 {
+		return mutate(source, original)
+	}
+	damaged, _ := corpus.Tar([][]byte{[]byte(v1Attributes), mutate(source, document), []byte(v1Content), content}) // the names are fit for a tar
+	return slices.Concat(damaged, bytes.TrimLeft(original[len(original)-rest.Len():], "\x00"))
 }

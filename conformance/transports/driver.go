@@ -228,7 +228,10 @@ func (d *Driver) Receive(how string) (Result, []Record) {
 func (d *Driver) ReceiveAll() []*flowfile.FlowFile {
 	result, records := d.Receive("all")
 	result.Delivered()
-	var files []*flowfile.FlowFile
+	return unsized(records)
+}
+
+func unsized(records []Record) (files []*flowfile.FlowFile) {
 	for _, record := range records {
 		files = append(files, record.FlowFile)
 	}
