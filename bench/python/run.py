@@ -19,6 +19,7 @@ from ffgen.wire import COMPILED
 INPUTS = pathlib.Path(sys.argv[1])
 FILTER = re.compile(os.environ.get("BENCH_FILTER", ""))
 ITERATION_NS = int(os.environ.get("BENCH_MS", "200")) * 1_000_000
+WARM_UPS = 1  # CPython has no compiler to wait for
 SIZES = ["tiny", "typical", "wide", *(["accented", "varied", "large"] if COMPILED else [])]
 USERS_TYPES = {"parquet": "FileMetaData", "jaeger": "Batch", "hive": "Table"}
 
@@ -30,7 +31,7 @@ def measure(
     if not FILTER.search(f"{work}/{size}"):
         return
     rotation = inputs
-    for iteration in range(6):
+    for iteration in range(WARM_UPS + 3):
         done, start = 0, time.perf_counter_ns()
         while (spent := time.perf_counter_ns() - start) < ITERATION_NS or not done:
             for item in rotation:
@@ -38,7 +39,7 @@ def measure(
             done += len(rotation)
         # Reading the clock should be a small part of an iteration.
         rotation = inputs * max(done // len(inputs) // 50, 1)
-        if iteration >= 3:
+        if iteration >= WARM_UPS:
             print("python", work, size, subject, f"{spent / done:.1f}", sep="\t", flush=True)
 
 

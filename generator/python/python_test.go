@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -107,6 +108,27 @@ assert r.files(f).joinpath("py.typed").is_file() and r.files(ffgen).joinpath("py
 
 func TestOutputIsDeterministic(t *testing.T) {
 	if diff := cmp.Diff(generate(t, backend.Options{}, ownIDL...), generate(t, backend.Options{}, ownIDL...)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestOnlyStructsThatCannotFormACycleAreHiddenFromTheCollector(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "cycles.thrift")
+	const source = `struct Leaf { 1: string text }
+		struct Twig { 1: map<string, list<Leaf>> leaves }
+		struct Tree { 1: list<Tree> children }
+		exception Failure { 1: Leaf leaf }
+		struct Report { 1: set<Failure> failures }`
+	if err := os.WriteFile(path, []byte(source), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	var hidden []string
+	for _, f := range generate(t, backend.Options{InstalledSDK: true}, path) {
+		for _, match := range regexp.MustCompile(`acyclic=True\)\nclass (\w+)`).FindAllSubmatch(f.Content, -1) {
+			hidden = append(hidden, string(match[1]))
+		}
+	}
+	if diff := cmp.Diff([]string{"Leaf", "Twig"}, hidden); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -153,6 +153,9 @@ class _Input(io.BufferedReader):
     def close(self) -> None:
         pass
 
+    def flush(self) -> None:
+        pass
+
     def final_response(self: Any) -> http.client.HTTPResponse:
         while True:
             response = http.client.HTTPResponse(self)

@@ -25,6 +25,7 @@ from ffgen.wire._fixed import *
 from ffgen.wire._form import *
 from ffgen.wire._json import *
 from ffgen.wire._json_skip import *
+from ffgen.wire._members import *
 from ffgen.wire._message import *
 from ffgen.wire._native import *
 from ffgen.wire._pairs import *

@@ -1,17 +1,13 @@
 """What generated structs share: their names, and errors that say where."""
 
-from typing import Final, Generic, TypeVar, final
+from typing import Final, TypeVar, final
 
 from ffgen._errors import DataError, ErrorKind, as_data_error
-from ffgen.wire._enums import OpenEnum
-from ffgen.wire._native import i64
 from ffgen.wire._reader import Reader
 
 _T = TypeVar("_T")
-_E = TypeVar("_E", bound=OpenEnum)
 
 _MOST_BYTES: Final = 0x7FFFFFFF
-_LISTED_MEMBERS: Final = 32
 
 
 @final
@@ -51,21 +47,6 @@ class Fields:
         """The same, without the name of the struct."""
         fields = zip(self.names.values(), values, strict=True)
         return ", ".join(f"{names[1]}={item!r}" for names, item in fields if item is not None)
-
-
-@final
-class Members(Generic[_E]):
-    """An enum's members by number, which is many times faster than calling the enum."""
-
-    def __init__(self, kind: type[_E]) -> None:
-        self._kind = kind
-        self._named = {int(member): member for member in kind}
-        self._listed = [self._named.get(number) for number in range(_LISTED_MEMBERS)]
-
-    def find(self, number: i64) -> _E:
-        if 0 <= number < _LISTED_MEMBERS and (member := self._listed[number]) is not None:
-            return member
-        return self._named[number] if number in self._named else self._kind(number)
 
 
 def count_set(members: tuple[object, ...]) -> int:
