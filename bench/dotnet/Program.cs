@@ -2,15 +2,15 @@ using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Text.RegularExpressions;
 
-// Bench INPUTS prints the samples of every row. It runs itself, as Bench INPUTS ROW, for each fork.
+// Bench INPUTS prints the samples of every row. It runs itself, as Bench INPUTS WORK/SIZE, for each fork.
 const int Iterations = 3;
-Dictionary<string, Func<Action<int>>> rows = Rows.All(args[0]);
+ILookup<string, KeyValuePair<string, Func<Action<int>>>> rows = Rows.All(args[0]).ToLookup(row => row.Key[..row.Key.LastIndexOf('/')]);
 if (args.Length == 1)
 {
     var filter = new Regex(Environment.GetEnvironmentVariable("BENCH_FILTER") ?? "");
-    foreach (string row in rows.Keys.Where(row => filter.IsMatch(row[..row.LastIndexOf('/')])))
+    foreach (string row in rows.Select(subjects => subjects.Key).Where(row => filter.IsMatch(row)))
     {
-        for (int fork = Setting("BENCH_FORKS", 2); fork > 0; fork--)
+        for (int fork = Setting("BENCH_FORKS", 1); fork > 0; fork--)
         {
             // With no delay before calls are counted, the optimizing compiler is done within the warm-up.
             var start = new ProcessStartInfo(Environment.ProcessPath!, [typeof(Rows).Assembly.Location, args[0], row]);
@@ -27,10 +27,26 @@ if (args.Length == 1)
     return 0;
 }
 
-Action<int> operation = rows[args[1]]();
-var length = TimeSpan.FromMilliseconds(Setting("BENCH_MS", 200));
+// The subjects of a row take turns in one process, since the time of a large copy depends on the memory that the process was given.
+(string Name, Action<int> Operation)[] subjects = [.. rows[args[1]].Select(row => (row.Key, row.Value()))];
 for (int iteration = -Iterations; iteration < Iterations; iteration++)
 {
+    foreach ((string name, Action<int> operation) in subjects)
+    {
+        (double time, long bytes) = Measure(operation);
+        if (iteration >= 0)
+        {
+            string allocation = name.StartsWith("exchange", StringComparison.Ordinal) ? "" : $"\t{bytes}"; // it allocates on other threads too
+            Console.WriteLine(FormattableString.Invariant($"dotnet\t{name.Replace('/', '\t')}\t{time:F1}{allocation}"));
+        }
+    }
+}
+
+return 0;
+
+static (double Nanoseconds, long Bytes) Measure(Action<int> operation)
+{
+    var length = TimeSpan.FromMilliseconds(Setting("BENCH_MS", 200));
     long allocated = GC.GetAllocatedBytesForCurrentThread();
     var clock = Stopwatch.StartNew();
     long count = 0;
@@ -39,15 +55,8 @@ for (int iteration = -Iterations; iteration < Iterations; iteration++)
         count += Run(operation, 16 * (int)Math.Clamp(count / 256, 1, 64));
     }
 
-    (double time, double bytes) = (clock.Elapsed.TotalNanoseconds / count, (GC.GetAllocatedBytesForCurrentThread() - allocated) / (double)count);
-    if (iteration >= 0)
-    {
-        string allocation = args[1].StartsWith("exchange", StringComparison.Ordinal) ? "" : $"\t{(long)bytes}"; // it allocates on other threads too
-        Console.WriteLine(FormattableString.Invariant($"dotnet\t{args[1].Replace('/', '\t')}\t{time:F1}{allocation}"));
-    }
+    return (clock.Elapsed.TotalNanoseconds / count, (GC.GetAllocatedBytesForCurrentThread() - allocated) / count);
 }
-
-return 0;
 
 static int Setting(string name, int usual) => int.TryParse(Environment.GetEnvironmentVariable(name), out int value) ? value : usual;
 
