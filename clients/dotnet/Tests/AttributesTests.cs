@@ -44,6 +44,24 @@ public static class AttributesTests
         Check.Equal("""{"a": "3", "b": "2"}""", Package.Unpack(package, Format.V2)[0].Attributes.ToString());
     }
 
+    // The byte C3 needs one from 80 to BF after it, which in the compact protocol a long string's length could supply.
+    public static void BadTextIsFoundBesideStringsOfAnyLength()
+    {
+        int[] lengths = [1, 127, 128, 169, 300];
+        foreach (int[] sizes in lengths.SelectMany(_ => lengths, (first, second) => new[] { first, second, first, second }))
+        {
+            for (int bad = 0; bad < sizes.Length; bad++)
+            {
+                string[] texts = [.. sizes.Select((size, i) => new string((char)('a' + i), size - 1) + (i == bad ? '~' : (char)('a' + i)))];
+                var flowFile = new FlowFile(new() { [texts[0]] = texts[1], [texts[2]] = texts[3] }, default);
+                Check.Refuses(ErrorKind.InvalidText, () => ThriftCodec.Decode<FlowFile>(Spoiled(flowFile.Encode(Protocol.Compact)), Protocol.Compact));
+                Check.Refuses(ErrorKind.InvalidText, () => new PackageReader(new Trickle(Spoiled(Package.Pack(flowFile)), step: 50)).Read());
+            }
+        }
+
+        static byte[] Spoiled(byte[] bytes) => [.. bytes.Select(value => value == '~' ? (byte)0xC3 : value)];
+    }
+
     public static void EqualityIgnoresOrder()
     {
         (Attributes first, Attributes second) = (new() { ["a"] = "1", ["b"] = "2" }, new() { ["b"] = "2", ["a"] = "1" });

@@ -20,6 +20,9 @@ internal static class Utf8Text
         return length >= 0;
     }
 
+    /// <summary>The test for ASCII comes first, since it starts up sooner.</summary>
+    public static bool IsValid(ReadOnlySpan<byte> bytes) => Ascii.IsValid(bytes) || Utf8.IsValid(bytes);
+
     /// <summary>Returns null if the bytes are not UTF-8.</summary>
     public static string? Decode(ReadOnlySpan<byte> bytes) =>
         Ascii.IsValid(bytes) ? Encoding.Latin1.GetString(bytes) : Utf8.IsValid(bytes) ? Encoding.UTF8.GetString(bytes) : null;

@@ -1,7 +1,5 @@
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
-using System.Text;
-using System.Text.Unicode;
 
 namespace Ffgen.Wire;
 
@@ -53,7 +51,8 @@ public ref partial struct WireReader
     private readonly FlowFileException TooManyAttributes(long count) =>
         Fault(ErrorKind.TooLarge, $"there are {count} attributes, and the limit is {_limits.Attributes}");
 
-    // Follows the lengths to the end of the block, and leaves the position at its start.
+    // Follows the lengths to the end of the block, and leaves the position at its start. A length below 128 is ASCII, which
+    // keeps the strings around it apart, so a whole run of such strings is checked as one text. A longer one starts a new run.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private bool TryMeasurePairs<TLength>(long count, int mostEnd, scoped ref PairScan scan)
         where TLength : struct, ILengthCodec
@@ -63,69 +62,69 @@ public ref partial struct WireReader
         int start = _position;
         int position = Math.Max(start, scan.End);
         long left = 2 * count - scan.Strings;
-        ulong lengthBits = scan.LengthBits;
+        scan.RunStart = Math.Max(start, scan.RunStart);
         for (; left > 0; left--)
         {
             int room = input.Length - position - TLength.QuickBytes;
             ulong length;
-            if (room >= 0 && (length = Lengths.ReadQuick<TLength>(input, position)) <= (uint)Math.Min(room, TLength.QuickMax))
+            if (room >= 0 && (length = Lengths.ReadQuick<TLength>(input, position)) <= (uint)Math.Min(room, Math.Min(TLength.QuickMax, 127)))
             {
                 position += TLength.QuickBytes + (int)length;
-                lengthBits |= length;
                 continue;
             }
 
             _position = position;
-            if (!TrySkipString<TLength>(mostEnd))
+            int skipped = TrySkipString<TLength>(mostEnd);
+            if (skipped < 0)
             {
                 break;
             }
 
-            position = _position;
-            lengthBits = ulong.MaxValue;
+            scan.HasBadText |= !Utf8Text.IsValid(input[scan.RunStart..position]);
+            (position, scan.RunStart) = (_position, _position - skipped);
         }
 
-        (scan.End, scan.Strings, scan.LengthBits) = (position, 2 * count - left, lengthBits);
+        (scan.End, scan.Strings) = (position, 2 * count - left);
         _position = start;
         return left == 0;
     }
 
+    // Returns the string's length, or -1 if the input ends first.
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private bool TrySkipString<TLength>(int mostEnd)
+    private int TrySkipString<TLength>(int mostEnd)
         where TLength : struct, ILengthCodec
     {
         if (!TLength.TryRead(ref this, out long length))
         {
-            return Needed <= mostEnd ? false : throw HeaderTooLarge();
+            return Needed <= mostEnd ? -1 : throw HeaderTooLarge();
         }
 
-        return length < 0 ? throw NegativeLength() : length > mostEnd - _position ? throw HeaderTooLarge() : TrySkip(length);
+        return length < 0 ? throw NegativeLength() : length > mostEnd - _position ? throw HeaderTooLarge() : TrySkip(length) ? (int)length : -1;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private Attributes TakePairs<TLength>(int count, scoped in PairScan scan)
         where TLength : struct, ILengthCodec
     {
-        ReadOnlySpan<byte> block = _input[_position..scan.End];
-
-        // Lengths whose bytes are all ASCII keep the strings apart, so one check serves for all.
-        if ((scan.LengthBits & 0x8080808080808080) != 0 || !(Ascii.IsValid(block) || Utf8.IsValid(block)))
+        if (scan.HasBadText || !Utf8Text.IsValid(_input[scan.RunStart..scan.End]))
         {
-            CheckEachString<TLength>(scan.End);
+            throw FindBadText<TLength>();
         }
 
+        ReadOnlySpan<byte> block = _input[_position..scan.End];
         _position = scan.End;
         return Attributes.FromBlock<TLength>(block, count);
     }
 
-    private void CheckEachString<TLength>(int end)
+    private FlowFileException FindBadText<TLength>()
         where TLength : struct, ILengthCodec
     {
-        while (_position < end)
+        while (Lengths.Next<TLength>(_input, _position) is var (start, length) && Utf8Text.IsValid(_input.Slice(start, length)))
         {
-            (int start, int length) = Lengths.Next<TLength>(_input, _position);
-            _position = Utf8.IsValid(_input.Slice(start, length)) ? start + length : throw NotUtf8();
+            _position = start + length;
         }
+
+        return NotUtf8();
     }
 }
 
@@ -134,6 +133,7 @@ internal struct PairScan
 {
     public long Strings;
     public int End;
-    public ulong LengthBits;
+    public int RunStart;
+    public bool HasBadText;
     public Attributes? Result;
 }
