@@ -21,18 +21,22 @@ const (
 	ParquetFooter = "FileMetaData"
 )
 
+var errTooLarge = fmt.Errorf("the input is over %d bytes, the limit for one Thrift value", wire.DefaultMessageBytes)
+
 // Read returns the Thrift data in a file: its footer if it is a Parquet file, and otherwise all of it.
 func Read(file *os.File) (data []byte, isFooter bool, err error) {
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 		if footer, err := parquetFooter(file, info.Size()); footer != nil || err != nil {
 			return footer, true, err
+		} else if info.Size() > wire.DefaultMessageBytes {
+			return nil, false, errTooLarge
 		}
 	}
 	data, err = io.ReadAll(io.LimitReader(file, wire.DefaultMessageBytes+1))
 	if err != nil {
 		return nil, false, err
 	} else if len(data) > wire.DefaultMessageBytes {
-		return nil, false, fmt.Errorf("the input is over %d bytes, the limit for one Thrift value", wire.DefaultMessageBytes)
+		return nil, false, errTooLarge
 	}
 	if footer, err := parquetFooter(bytes.NewReader(data), int64(len(data))); footer != nil || err != nil {
 		return footer, true, err
