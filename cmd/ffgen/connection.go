@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ffgen/ffgen/internal/cli"
+	"github.com/ffgen/ffgen/internal/secret"
 	"github.com/ffgen/ffgen/runtime/go/s2s"
 	"github.com/ffgen/ffgen/runtime/go/transport"
 )
@@ -20,15 +21,12 @@ const secretsHelp = `Secrets come from the environment: FFGEN_TOKEN, FFGEN_PASSW
 FFGEN_STORE_PASSWORD. With _FILE added, each names a file that holds the secret.`
 
 // readSecrets fills each string from its variable, or from the file that the variable with _FILE names.
-func readSecrets(secrets map[string]*string) error {
-	for variable, secret := range secrets {
-		*secret = os.Getenv(variable)
-		if file := os.Getenv(variable + "_FILE"); file != "" {
-			content, err := os.ReadFile(file)
-			if err != nil {
-				return fmt.Errorf("%s_FILE: %w", variable, err)
-			}
-			*secret = strings.TrimRight(strings.TrimPrefix(string(content), "\uFEFF"), "\r\n")
+func readSecrets(secrets map[string]*string) (err error) {
+	for variable, value := range secrets {
+		if file := os.Getenv(variable + "_FILE"); file == "" {
+			*value = os.Getenv(variable)
+		} else if *value, err = secret.ReadFile(file); err != nil {
+			return fmt.Errorf("%s_FILE: %w", variable, err)
 		}
 	}
 	return nil

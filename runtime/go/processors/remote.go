@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/ffgen/ffgen/internal/secret"
 	"github.com/ffgen/ffgen/runtime/go/flow"
 	"github.com/ffgen/ffgen/runtime/go/s2s"
 )
@@ -43,7 +44,7 @@ func newRemote(c *flow.Config) remote {
 
 func (r *remote) prepare(host *flow.Host) (err error) {
 	r.options.Logger = host.Logger()
-	if _, err = readSecret(r.tokenFile); err == nil {
+	if _, err = secret.ReadFile(r.tokenFile); err == nil {
 		r.options.TLS, err = r.files.load()
 	}
 	return err
@@ -51,7 +52,7 @@ func (r *remote) prepare(host *flow.Host) (err error) {
 
 func (r *remote) connect(url, port string) (_ *s2s.Client, err error) {
 	options := r.options
-	if options.Token, err = readSecret(r.tokenFile); err != nil {
+	if options.Token, err = secret.ReadFile(r.tokenFile); err != nil {
 		return nil, err
 	}
 	return s2s.NewClient(url, port, options)

@@ -2,12 +2,8 @@ package processors
 
 import (
 	"crypto/tls"
-	"os"
-	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/ffgen/ffgen/internal/secret"
 	"github.com/ffgen/ffgen/runtime/go/flow"
 	"github.com/ffgen/ffgen/runtime/go/transport"
 )
@@ -42,22 +38,10 @@ func (t tlsSettings) given() bool { return t != tlsSettings{} }
 
 // load returns nil if there are no settings.
 func (t tlsSettings) load() (*tls.Config, error) {
-	password, err := readSecret(t.passwordFile)
+	password, err := secret.ReadFile(t.passwordFile)
 	if err != nil || !t.given() {
 		return nil, err
 	}
 	t.KeyPassword, t.StorePassword = password, password
 	return t.Load()
-}
-
-// readSecret returns the text of a file without its line ending, or "" if there is no path.
-func readSecret(path string) (string, error) {
-	if path == "" {
-		return "", nil
-	}
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
-	return strings.TrimRight(string(data), "\r\n"), err
 }
