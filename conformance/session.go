@@ -28,8 +28,6 @@ type Reply struct {
 	Words  []string
 }
 
-func (r Reply) String() string { return strings.Join(append([]string{r.Status}, r.Words...), " ") }
-
 // Ask sends the session's request with these arguments.
 func (s *Session) Ask(arguments ...string) (Reply, error) {
 	s.request = strings.Join(append([]string{s.Op}, arguments...), " ")

@@ -3,7 +3,6 @@
 package jsonobject
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"iter"
@@ -18,7 +17,7 @@ import (
 
 // NewReader returns a reader of the JSON text in source, which may start with a byte order mark.
 func NewReader(source io.Reader) *wire.Reader {
-	return wire.NewStreamReader(transform.NewReader(bufio.NewReaderSize(source, 64<<10), unicode.BOMOverride(transform.Nop)), wire.JSON)
+	return wire.NewStreamReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), wire.JSON)
 }
 
 // Next returns the first byte of the next token, or 0 if there is none.

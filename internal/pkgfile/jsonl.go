@@ -1,6 +1,7 @@
 package pkgfile
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/base64"
 	"encoding/json"
@@ -19,7 +20,7 @@ func readJSONLines(source io.Reader) iter.Seq2[*flowfile.Record, error] {
 	return func(yield func(*flowfile.Record, error) bool) {
 		var content base64String
 		defer content.Reset()
-		r := jsonobject.NewReader(source)
+		r := jsonobject.NewReader(bufio.NewReaderSize(source, 64<<10))
 		for number := int64(1); r.More() || r.Failed(); number++ {
 			record := new(flowfile.Record)
 			content.Reset()
