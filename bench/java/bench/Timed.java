@@ -18,6 +18,9 @@ import org.openjdk.jmh.annotations.State;
 public class Timed {
     private static final int MOST_SETTLING_ROUNDS = 60;
 
+    /** A compilation counts only once it ends, so one round without any may be the middle of a long one. */
+    private static final int IDLE_ROUNDS = 2;
+
     @Param("binary-decode")
     public String work;
 
@@ -38,12 +41,12 @@ public class Timed {
     public void prepare() throws Exception {
         operation = new Row(work, size, subject).operation();
         CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
-        long compiling = -1;
-        for (int round = 0; round < MOST_SETTLING_ROUNDS && jit.getTotalCompilationTime() > compiling; round++) {
-            compiling = jit.getTotalCompilationTime();
+        for (int round = 0, idle = 0; round < MOST_SETTLING_ROUNDS && idle < IDLE_ROUNDS; round++) {
+            long compiled = jit.getTotalCompilationTime();
             for (long end = System.nanoTime() + Suite.MILLISECONDS * 500_000L; System.nanoTime() < end; ) {
                 run();
             }
+            idle = jit.getTotalCompilationTime() == compiled ? idle + 1 : 0;
         }
     }
 
