@@ -22,8 +22,11 @@ public final class AttributeWire {
         int shift = Long.SIZE - Byte.SIZE * quickBytes;
         int lengthBytes = quickBytes;
         int longest = 0;
+        int unchecked = start;
+        boolean ascii = true;
         int spansEnd = Math.multiplyExact(count, Attributes.SLOT);
         for (int span = 0; span < spansEnd; span += 2) {
+            int lengthAt = position;
             int left = reader.limit - position;
             long size = left >= Long.BYTES ? (long) Words.LONG.get(reader.buffer, position) >>> shift : -1;
             if (size >= 0 && size <= quickMax && size <= left - quickBytes) {
@@ -36,6 +39,10 @@ public final class AttributeWire {
                 }
                 position = reader.position;
             }
+            if (size > Byte.MAX_VALUE) { // Smaller lengths pass as ASCII, along with the text around them.
+                ascii = ascii && Utf8.isAscii(reader.buffer, unchecked, lengthAt - unchecked);
+                unchecked = position;
+            }
             if (span == spans.length) {
                 spans = Arrays.copyOf(spans, (int) Math.min(2L * span, spansEnd));
             }
@@ -45,7 +52,7 @@ public final class AttributeWire {
             longest = Math.max(longest, (int) size);
         }
         reader.position = position;
-        if (!Utf8.isAscii(reader.buffer, start, position - start)) {
+        if (!ascii || !Utf8.isAscii(reader.buffer, unchecked, position - unchecked)) {
             checkText(reader, start, spans);
         }
         return new Attributes(Arrays.copyOfRange(reader.buffer, start, position), spans, count, lengthBytes, longest);

@@ -80,6 +80,20 @@ class CodecTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"BINARY", "COMPACT"})
+    void aBadByteIsFoundAnywhereAmongShortAndLongAttributes(Protocol protocol) {
+        Attributes attributes = Attributes.of("x", "x".repeat(127), "xx", "x".repeat(128), "x".repeat(200), "x".repeat(300), "xxx", "x");
+        byte[] input = new FlowFile(attributes, Bytes.EMPTY).encode(protocol);
+        for (int at = 0; at < input.length; at++) {
+            if (input[at] == 'x') {
+                byte[] damaged = input.clone();
+                damaged[at] = (byte) 0x80;
+                assertEquals(ErrorKind.INVALID_TEXT, assertThrows(DataException.class, () -> FlowFile.decode(protocol, damaged)).kind());
+            }
+        }
+    }
+
     @Test
     void onlyABorrowedValueSharesItsInput() {
         byte[] input = new FlowFile(new Attributes(), Bytes.of("abc")).encode(Protocol.BINARY);
