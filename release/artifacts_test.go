@@ -52,7 +52,7 @@ func artifacts() map[string]contents {
 		all[stem+".pom"] = contents{"*": {"<version>" + v + "<", "<name>", "<description>"}}
 		all[stem+".jar"] = contents{class + ".class": nil, "META-INF/LICENSE": {licence}, "META-INF/maven/*/*/pom.properties": {"version=" + v + "\n"}}
 		all[stem+"-sources.jar"] = contents{class + ".java": nil}
-		all[stem+"-javadoc.jar"] = contents{class + ".html": {" " + v + " API"}}
+		all[stem+"-javadoc.jar"] = contents{"*/" + class + ".html": {" " + v + " API"}}
 	}
 	for _, id := range []string{"Ffgen", "Ffgen.Extensions"} {
 		files := contents{id + ".nuspec": {"<version>" + v + "<", "<readme>", "Apache-2.0"}, "README.md": {"/blob/v" + v + "/docs/"}, "LICENSE": {licence}}

@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test, conformance, interop, test-dist]
+        target: [test, test-race, conformance, interop, test-dist]
     steps:
       - uses: actions/checkout@v5
         with:
