@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -100,6 +101,7 @@ func FuzzValue(f *testing.F) {
 	for _, p := range []Protocol{Binary, Compact, JSON} {
 		f.Add(uint8(p), fromApache(f, p))
 	}
+	f.Add(uint8(Compact), bytes.Repeat([]byte{0x8a}, 100)) // sets within sets
 	f.Fuzz(func(t *testing.T, protocol uint8, data []byte) {
 		p := Protocol(protocol % 3)
 		var whole, trickled anyStruct
@@ -110,7 +112,8 @@ func FuzzValue(f *testing.F) {
 		if diff := cmp.Diff(wholeErr, stream.Finish()); diff != "" {
 			t.Fatal(diff)
 		}
-		if diff := cmp.Diff(whole, trickled, cmp.Comparer(EqualDouble)); wholeErr == nil && diff != "" {
+		// As text, because cmp takes exponential time on deeply nested slices.
+		if diff := cmp.Diff(fmt.Sprint(whole), fmt.Sprint(trickled)); wholeErr == nil && diff != "" {
 			t.Fatal(diff)
 		}
 	})
