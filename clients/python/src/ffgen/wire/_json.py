@@ -9,11 +9,12 @@ from typing import Final
 
 from ffgen._errors import DataError, ErrorKind
 from ffgen.wire import _binary
+from ffgen.wire._form import COMPILED
 from ffgen.wire._native import i64
 from ffgen.wire._reader import Reader
 from ffgen.wire._structs import present, thrift_length, wrong_elements
 from ffgen.wire._text import format_double, format_uuid, from_base64, parse_uuid
-from ffgen.wire._writer import Writer, parts_of
+from ffgen.wire._writer import LONG, Writer, parts_of
 
 QUOTE: Final = 0x22
 COMMA: Final = 0x2C
@@ -87,7 +88,11 @@ def write_json_double_key(out: Writer, value: float) -> None:
 
 
 def write_json_string(out: Writer, value: str) -> None:
-    out.append(_quoted(value).encode())
+    quoted = _quoted(value)
+    if COMPILED and quoted.isascii() and len(quoted) < LONG:
+        out.chars.write(quoted)
+    else:
+        out.append(quoted.encode())
 
 
 def write_json_bytes(out: Writer, value: bytes) -> None:
