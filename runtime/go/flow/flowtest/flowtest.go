@@ -137,7 +137,10 @@ func (r *Runner) Expect(relationship string, count int) []flow.Queued {
 // Await waits until a relationship has at least count FlowFiles, and returns them.
 func (r *Runner) Await(relationship string, count int) []flow.Queued {
 	r.t.Helper()
-	Eventually(r.t, "FlowFiles in "+relationship, func() bool { return r.Flow.Stats().Queues[relationship].Count >= int64(count) })
+	Eventually(r.t, "FlowFiles in "+relationship, func() bool {
+		// The count is cheap, but includes FlowFiles that are still held.
+		return r.Flow.Stats().Queues[relationship].Count >= int64(count) && len(r.Output(relationship)) >= count
+	})
 	return r.Output(relationship)
 }
 
