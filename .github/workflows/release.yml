@@ -41,7 +41,8 @@ jobs:
         with:
           name: dist
           path: dist
-      - run: pipx run cibuildwheel==4.3.5 --config-file release/cibuildwheel.toml --output-dir wheels dist/ffgen-*.tar.gz
+      # It works inside the unpacked sdist, so the paths are absolute.
+      - run: pipx run cibuildwheel==4.3.5 --config-file "$GITHUB_WORKSPACE/release/cibuildwheel.toml" --output-dir "$GITHUB_WORKSPACE/wheels" dist/ffgen-*.tar.gz
       - uses: actions/upload-artifact@v4
         with:
           name: wheels-${{ matrix.os }}
