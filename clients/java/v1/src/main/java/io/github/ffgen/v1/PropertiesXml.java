@@ -11,7 +11,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.UUID;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,9 +35,9 @@ final class PropertiesXml {
 
     /**
      * NiFi writes references to control characters, and Java to surrogates, which XML forbids.
-     * They pass the parser as this mark, which no document can foresee, and four hexadecimal digits.
+     * They pass the parser as this mark and four hexadecimal digits. So does the mark itself.
      */
-    private static final String MARK = UUID.randomUUID().toString();
+    private static final char MARK = 0xfdd0;
 
     private static final Pattern HIDDEN = Pattern.compile(MARK + "(....)");
 
@@ -88,8 +87,8 @@ final class PropertiesXml {
             if (!prolog.lookingAt()) {
                 throw new XMLStreamException("they do not start with <properties>");
             }
-            String body = REFERENCE.matcher(text.substring(prolog.end())).replaceAll(PropertiesXml::hide);
-            return readEntries(parser(body), reader);
+            String body = text.substring(prolog.end()).replace(String.valueOf(MARK), hidden(MARK));
+            return readEntries(parser(REFERENCE.matcher(body).replaceAll(PropertiesXml::hide)), reader);
         } catch (DataException e) {
             throw reader.error(e.kind(), e.detail());
         } catch (XMLStreamException e) {
@@ -132,11 +131,15 @@ final class PropertiesXml {
         String hex = Objects.requireNonNullElse(match.group(2), "0");
         int code = match.group(1) != null ? Integer.parseInt(match.group(1)) : Integer.parseInt(hex, 16);
         boolean forbidden = code > 0 && code < ' ' || code >= Character.MIN_SURROGATE && code <= Character.MAX_SURROGATE;
-        return forbidden ? MARK + HexFormat.of().toHexDigits((char) code) : "$0";
+        return forbidden || code == MARK ? hidden((char) code) : "$0";
+    }
+
+    private static String hidden(char c) {
+        return MARK + HexFormat.of().toHexDigits(c);
     }
 
     private static String reveal(String text) {
-        if (!text.contains(MARK)) {
+        if (text.indexOf(MARK) < 0) {
             return text;
         }
         String plain = HIDDEN.matcher(text)

@@ -42,6 +42,12 @@ class FormatV1Test {
     }
 
     @Test
+    void theMarkThatHidesReferencesIsTextToo() throws IOException {
+        FlowFile marked = new FlowFile(Attributes.of("\ufdd0", "\ufdd00041 \ufdd0 no"), Bytes.of("hello"));
+        assertEquals(marked.getAttributes(), V1.reader(Bytes.wrap(V1.pack(List.of(marked))), Limits.DEFAULT).next().attributes());
+    }
+
+    @Test
     void aSizeBeyondTheOctalFieldSurvives() throws IOException {
         WireWriter header = new WireWriter();
         new TarLayout().writeHeader(header, AWKWARD.getAttributes(), 9L << 30);
