@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -121,6 +122,32 @@ func TestWritesThatFail(t *testing.T) {
 		s, f = openLedger(t, "data", Options{fs: disk.CrashClone(vfs.CrashCloneCfg{})}, nil)
 		audit(t, s, f, int(issued.Load()))
 		must(t, s.Close())
+	}
+}
+
+// Pebble changes to a new log when its memory table is full, and when the store closes.
+func TestEachStepOfAChangeOfLogsMayFail(t *testing.T) {
+	for _, failing := range []errorfs.OpKind{errorfs.OpCreate, errorfs.OpFileWrite, errorfs.OpFileSyncData} {
+		for _, sends := range []int{0, 100} {
+			var armed atomic.Bool
+			disk := vfs.NewMem()
+			disk.TestingSetDiskUsage(vfs.DiskUsage{TotalBytes: 32 << 20, AvailBytes: 32 << 20})
+			r := newRig(t, "data", Options{NoSync: true, fs: errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
+				if armed.Load() && op.Kind == failing && strings.HasSuffix(op.Path, ".log") {
+					return syscall.EIO
+				}
+				return nil
+			}))})
+			must(t, r.send("first"))
+			armed.Store(true)
+			var err error
+			for i := 0; i < sends && err == nil; i++ {
+				err = r.send(strings.Repeat("x", smallContent))
+			}
+			if err = errors.Join(err, r.store.Close()); !errors.Is(err, store.ErrFailed) {
+				t.Errorf("operation %d, after %d sends: %v", failing, sends, err)
+			}
+		}
 	}
 }
 

@@ -82,8 +82,8 @@ func Open(path string, options Options) (*Store, error) {
 func (s *Store) open() (err error) {
 	s.space = measure(s.directory)
 	settings := &pebble.Options{
-		FS: s.fs, Logger: pebbleLogger{s},
-		EventListener: &pebble.EventListener{BackgroundError: s.backgroundError},
+		FS: logWatcher{s.fs, s}, Logger: pebbleLogger{s},
+		EventListener: &pebble.EventListener{BackgroundError: s.backgroundError, WALCreated: s.logCreated},
 		// Pinned, so that a newer Pebble does not change the stored format.
 		FormatMajorVersion: pebble.FormatTableFormatV6,
 		MemTableSize:       uint64(s.space.memTable),

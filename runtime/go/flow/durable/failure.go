@@ -61,7 +61,12 @@ func (s *Store) backgroundError(err error) {
 			return
 		}
 	}
-	s.fail(err)
+	s.halt(err)
+}
+
+// halt fails the store and parks the calling goroutine, since a program that merely embeds a flow must not end.
+func (s *Store) halt(cause error) {
+	s.fail(cause)
 	select {}
 }
 
@@ -73,8 +78,7 @@ func (l pebbleLogger) Errorf(format string, args ...any) {
 	l.store.options.Logger.Error("store", "error", fmt.Sprintf(format, args...))
 }
 
-// Fatalf must not return, and must not end a program that merely embeds a flow, so it parks its goroutine.
+// Fatalf must not return.
 func (l pebbleLogger) Fatalf(format string, args ...any) {
-	l.store.fail(fmt.Errorf("%s", fmt.Sprintf(format, args...)))
-	select {}
+	l.store.halt(fmt.Errorf("%s", fmt.Sprintf(format, args...)))
 }
