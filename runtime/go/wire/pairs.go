@@ -15,11 +15,14 @@ type PairScan struct {
 	wanted  int   // how many strings it has
 	found   int
 	width   uint
-	lengths uint64 // all the lengths, or'ed; below 128 every length byte is ASCII, and below 256 short has them
+	lengths uint64 // all the lengths, or'ed; below 128 every length byte is ASCII, and below notShort short has them
 	slow    []span // the strings whose length the general rule read
 	// short has the first lengths, while all are small. To follow them through the input again would be a chain of loads.
 	short [2 * mostScanned]byte
 }
+
+// notShort is or'ed into lengths for a string that short does not record.
+const notShort = 256
 
 // A span is the place of the block's nth string.
 type span struct{ nth, from, to int }
@@ -80,7 +83,7 @@ func (r *Reader) QuickPairs(s *PairScan, width uint, most uint64) bool {
 		if n > most || to > uint64(len(buf)) {
 			break
 		}
-		at, lengths = to, lengths|n|256
+		at, lengths = to, lengths|n|notShort
 	}
 	r.pos, s.found, s.width, s.lengths = int(at), s.wanted-left, width, lengths
 	return left == 0
@@ -92,7 +95,7 @@ func (r *Reader) SlowPair(s *PairScan, length int64) {
 		from := int(r.Offset() - s.start)
 		s.slow = append(s.slow, span{s.found, from, from + int(length)})
 		s.found++
-		s.lengths |= 128
+		s.lengths |= notShort
 		r.pos += int(length)
 	}
 }
@@ -127,7 +130,7 @@ func (r *Reader) EndPairs(s *PairScan, a *Attributes) {
 // cut slices the copy of the input.
 func (s *PairScan) cut(input []byte, block string, pairs []pair) {
 	width, shift, slow, to := int(s.width), (64-8*s.width)&63, s.slow, 0
-	if s.lengths < 256 && len(slow) == 0 && len(pairs) <= mostScanned {
+	if s.lengths < notShort && len(pairs) <= mostScanned {
 		for i := range pairs {
 			key := to + width
 			keyEnd := key + int(s.short[uint8(2*i)])

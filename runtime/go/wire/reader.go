@@ -56,9 +56,7 @@ func (r *Reader) Reset(data []byte) {
 // Open points r at a buffer that holds one Thrift value. [Reader.Finish] follows the read.
 func (r *Reader) Open(data []byte) {
 	r.Reset(data)
-	if r.share, r.end = windowBytes, r.Limits.messageBytes(); int64(len(data)) > r.end {
-		r.cut()
-	}
+	r.BeginMessage()
 }
 
 // Finish checks that the input is used up, and returns the first error.
